@@ -1,0 +1,76 @@
+# Compiler settings, and the two functions that declare every target.
+
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  message(FATAL_ERROR "accfuzz needs Clang, for libFuzzer. Use "
+                      "`cmake --preset default` or set CMAKE_CXX_COMPILER.")
+endif()
+
+# MLIR 22's headers do not compile as C++23 with libstdc++ 12.
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+find_program(ACCFUZZ_CCACHE ccache)
+if(ACCFUZZ_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  # Relative paths let every checkout share one cache, overlay included.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}
+      CCACHE_NOHASHDIR=1 ${ACCFUZZ_CCACHE})
+endif()
+
+if(NOT CMAKE_BUILD_TYPE)
+  add_compile_options(-O2)
+endif()
+# Assertions are on everywhere: the linker keeps one copy of each inline
+# function, and it must not be a copy without them.
+add_compile_options(-UNDEBUG -D_GLIBCXX_ASSERTIONS)
+add_link_options(-fuse-ld=lld -Wl,--gc-sections)
+include_directories(SYSTEM ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
+
+if(ACCFUZZ_ASAN)
+  # With recovery, a report becomes a verdict and the process goes on.
+  add_compile_options(-fsanitize=address -fsanitize-recover=address)
+  add_link_options(-fsanitize=address)
+endif()
+
+execute_process(
+  COMMAND ${CMAKE_CXX_COMPILER} -print-resource-dir
+  OUTPUT_VARIABLE clang_resources OUTPUT_STRIP_TRAILING_WHITESPACE)
+find_library(ACCFUZZ_LIBFUZZER REQUIRED
+  NAMES clang_rt.fuzzer_no_main-${CMAKE_SYSTEM_PROCESSOR} clang_rt.fuzzer_no_main
+  HINTS ${clang_resources}/lib/linux ${clang_resources}/lib/${LLVM_HOST_TRIPLE})
+
+if(LLVM_LINK_LLVM_DYLIB)
+  set(ACCFUZZ_LLVM_LIBRARIES LLVM)
+else()
+  set(ACCFUZZ_LLVM_LIBRARIES LLVMSupport LLVMSymbolize LLVMDemangle)
+endif()
+
+function(accfuzz_configure target)
+  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_compile_options(${target} PRIVATE -Wall -Wextra
+    -Wno-missing-designated-field-initializers
+    $<$<BOOL:${ACCFUZZ_WERROR}>:-Werror>)
+endfunction()
+
+# accfuzz_library(NAME [SOURCES glob...] [LINK target...])
+function(accfuzz_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
+  file(GLOB sources CONFIGURE_DEPENDS ${arg_SOURCES})
+  add_library(${name} STATIC ${sources})
+  accfuzz_configure(${name})
+  target_link_libraries(${name} PUBLIC ${arg_LINK} ${ACCFUZZ_LLVM_LIBRARIES})
+endfunction()
+
+# accfuzz_executable(NAME [OVERLAY] [SOURCES glob...] [LINK target...])
+function(accfuzz_executable name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "OVERLAY" "" "SOURCES;LINK")
+  file(GLOB sources CONFIGURE_DEPENDS ${arg_SOURCES})
+  add_executable(${name} ${sources})
+  accfuzz_configure(${name})
+  target_link_libraries(${name} PRIVATE ${arg_LINK} ${ACCFUZZ_LLVM_LIBRARIES})
+  if(arg_OVERLAY AND TARGET accfuzz_overlay)
+    target_link_libraries(${name} PRIVATE accfuzz_overlay)
+  endif()
+endfunction()

@@ -1,0 +1,1 @@
+accfuzz_library(accfuzz_generators SOURCES *.cpp acc/*.cpp)
