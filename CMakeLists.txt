@@ -12,6 +12,7 @@ find_package(rapidcheck REQUIRED CONFIG)
 
 include(cmake/Toolchain.cmake)
 include(cmake/Overlay.cmake)
+include(cmake/Generate.cmake)
 
 add_subdirectory(generators)
 add_subdirectory(oracles)

@@ -1,0 +1,10 @@
+accfuzz_library(accfuzz_cli SOURCES *.cpp
+  LINK accfuzz_fuzzers accfuzz_ods MLIRRegisterAllDialects MLIRRegisterAllExtensions
+       ${ACCFUZZ_LIBFUZZER})
+list(JOIN MLIR_INCLUDE_DIRS ":" include_dirs)
+set_source_files_properties(Command.cpp PROPERTIES COMPILE_DEFINITIONS
+  ACCFUZZ_MLIR_INCLUDE_DIRS="${include_dirs}")
+set_source_files_properties(Cli.cpp PROPERTIES COMPILE_DEFINITIONS
+  ACCFUZZ_VERSION="${PROJECT_VERSION}")
+
+accfuzz_executable(accfuzz OVERLAY SOURCES main/Main.cpp LINK accfuzz_cli)

@@ -1,1 +1,9 @@
-accfuzz_library(accfuzz_generators SOURCES *.cpp acc/*.cpp)
+# The archives by path: their targets would link a second copy of LLVMSupport.
+accfuzz_library(accfuzz_ods SOURCES ods/Ods.cpp
+  LINK $<TARGET_FILE:MLIRTableGen> $<TARGET_FILE:LLVMTableGen>)
+accfuzz_executable(accfuzz-ods SOURCES ods/Main.cpp LINK accfuzz_ods)
+
+accfuzz_read_ods(acc.json mlir/Dialect/OpenACC/OpenACCOps.td)
+accfuzz_library(accfuzz_generators SOURCES *.cpp acc/*.cpp LINK absl::strings)
+accfuzz_embed(accfuzz_generators embeddedGrammars
+  BASE ${CMAKE_CURRENT_BINARY_DIR} FILES acc.json)

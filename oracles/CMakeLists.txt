@@ -1,0 +1,11 @@
+accfuzz_library(accfuzz_oracles SOURCES *.cpp acc/*.cpp
+  LINK accfuzz_generators MLIRArithDialect MLIRBytecodeWriter
+       MLIRControlFlowDialect MLIRFuncDialect MLIROpenACCDialect MLIRParser
+       MLIRSCFDialect)
+
+accfuzz_read_ods(AccBuilders.inc mlir/Dialect/OpenACC/OpenACCOps.td --builders)
+target_sources(accfuzz_oracles PRIVATE AccBuilders.inc)
+target_include_directories(accfuzz_oracles SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+# Thousands of one-line calls: optimizing them costs more than it saves.
+set_source_files_properties(acc/GeneratedBuilders.cpp acc/DataBuilders.cpp
+                            PROPERTIES COMPILE_OPTIONS -O1)

@@ -1,0 +1,207 @@
+#include "cli/Command.h"
+#include "triage/Files.h"
+#include "triage/Inputs.h"
+#include "triage/Report.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace accfuzz {
+
+/// Files are read a batch at a time, so that memory does not grow with a
+/// folder.
+constexpr size_t batchBytes = 16 << 20;
+
+namespace {
+
+struct Piece {
+  std::string file;
+  size_t index;
+  Chunk chunk;
+};
+
+struct Checker {
+  const Examiner &examiner;
+  const Catalogue &catalogue;
+  Plan plan;
+  bool isJson;
+
+  std::vector<Piece> batch = {};
+  size_t bytes = 0;
+  std::map<StringRef, unsigned> statuses = {};
+  std::map<std::string, unsigned> skips = {};
+  bool hasFailed = false;
+
+  void complain(const Twine &message) {
+    warn(message);
+    hasFailed = true;
+  }
+
+  void addPath(const std::string &path) {
+    if (!sys::fs::is_directory(path))
+      return addFile(path);
+    Expected<std::vector<std::string>> files =
+        listFolder(path, /*recursive=*/true);
+    if (!files)
+      return complain(toString(files.takeError()));
+    erase_if(*files, [](StringRef file) {
+      return !file.ends_with(".mlir") && !file.ends_with(".mlirbc");
+    });
+    if (files->empty())
+      complain(path + ": holds no .mlir or .mlirbc file");
+    for (const std::string &file : *files)
+      addFile(file);
+  }
+
+  void addFile(const std::string &path) {
+    Expected<std::string> contents = readInput(path);
+    Expected<std::vector<Chunk>> chunks =
+        contents ? splitIntoChunks(path, *contents) : contents.takeError();
+    if (!chunks) {
+      flush();
+      std::string message = toString(chunks.takeError());
+      show({path, 0, {}}, "rejected", {}, message);
+      return complain(message);
+    }
+    for (auto [index, chunk] : enumerate(*chunks))
+      batch.push_back({path, index, std::move(chunk)});
+    if ((bytes += contents->size()) > batchBytes)
+      flush();
+  }
+
+  void flush() {
+    std::vector<Examiner::Item> items;
+    for (const Piece &piece : batch)
+      items.push_back({&piece.chunk.contents, plan});
+    examiner.judgeEach(items, [&](size_t i, Expected<Verdict> verdict) {
+      record(batch[i], std::move(verdict));
+    });
+    batch.clear();
+    bytes = 0;
+  }
+
+  /// `line:column: message`, with the line counted in the file.
+  static std::string locate(const Piece &piece, StringRef rejection) {
+    unsigned line = 0;
+    if (rejection.consumeInteger(10, line))
+      return formatv("{0}:{1}: {2}", piece.file, piece.chunk.lineOffset + 1,
+                     rejection);
+    return formatv("{0}:{1}{2}", piece.file, piece.chunk.lineOffset + line,
+                   rejection);
+  }
+
+  void record(const Piece &piece, Expected<Verdict> verdict) {
+    std::string message;
+    StringRef status = "ok";
+    if (!verdict || (verdict->faults.empty() && verdict->isOurFailure())) {
+      message = locate(piece, verdict ? verdict->skips.back()
+                                      : toString(verdict.takeError()));
+      show(piece, "unsupported", {}, message);
+      return complain(message);
+    }
+    if (!verdict->faults.empty()) {
+      status = "finding";
+    } else if (!verdict->rejection.empty()) {
+      message = locate(piece, verdict->rejection);
+      bool lacksDialect =
+          StringRef(message).contains("' not found for custom op");
+      status = lacksDialect && !piece.chunk.expectsError ? "unsupported"
+                                                         : "rejected";
+      if (!piece.chunk.expectsError)
+        complain(message);
+    }
+    show(piece, status, *verdict, message);
+  }
+
+  void show(const Piece &piece, StringRef status, const Verdict &verdict,
+            StringRef message) {
+    ++statuses[status];
+    for (const std::string &skip : verdict.skips)
+      ++skips[skip];
+    MapVector<std::string, std::vector<const Fault *>,
+              std::map<std::string, unsigned>>
+        bySignature;
+    for (const Fault &fault : verdict.faults)
+      bySignature[fault.signature()].push_back(&fault);
+
+    json::Array findings;
+    for (const auto &[signature, faults] : bySignature) {
+      const Fault &fault = *faults[0];
+      bool isKnown = catalogue.find(signature);
+      if (!isJson) {
+        outs() << forTerminal(formatv("{0}:{1}: {2}: {3} [{4}{5}]", piece.file,
+                                      piece.chunk.lineOffset + 1,
+                                      nameOf(fault.severity), signature,
+                                      fault.oracle, isKnown ? ", known" : "")
+                                  .str())
+               << "\n"
+               << forTerminal(fault.detail, "    ") << "\n";
+        continue;
+      }
+      json::Array ops;
+      for (const Fault *each : faults)
+        if (!each->op.empty())
+          ops.push_back(each->op);
+      findings.push_back(json::Object{{"signature", signature},
+                                      {"oracle", fault.oracle},
+                                      {"severity", nameOf(fault.severity)},
+                                      {"known", isKnown},
+                                      {"reach", nameOf(fault.reach)},
+                                      {"ops", std::move(ops)},
+                                      {"detail", fault.detail}});
+    }
+    if (!isJson)
+      return;
+    json::Object line{{"file", jsonText(piece.file)},
+                      {"chunk", piece.index},
+                      {"status", status},
+                      {"findings", std::move(findings)}};
+    if (!message.empty())
+      line["message"] = jsonText(message);
+    if (!verdict.skips.empty())
+      line["skipped"] = json::Array(verdict.skips);
+    outs() << json::Value(std::move(line)) << "\n";
+  }
+
+  void summarize() {
+    for (const auto &[reason, count] : skips)
+      outs() << formatv("left out in {0} chunk{1}: {2}\n", count,
+                        count == 1 ? "" : "s", forTerminal(reason));
+    outs() << formatv(
+        "{0} ok, {1} with findings, {2} rejected, {3} unsupported\n",
+        statuses["ok"], statuses["finding"], statuses["rejected"],
+        statuses["unsupported"]);
+  }
+};
+
+} // namespace
+
+ExitStatus runCheck(const Command &command) {
+  cl::sub sub(command.flags);
+  cl::list<std::string> paths(cl::Positional, cl::OneOrMore, sub,
+                              cl::desc("PATH..."));
+  cl::opt<bool> json("json", sub,
+                     cl::desc("Print a JSON line for each file or chunk"));
+  OracleFlags oracleFlags(command);
+  ExaminerFlags examinerFlags(command);
+  CatalogueFlags catalogueFlags(command);
+  command.parse();
+
+  Plan plan = oracleFlags.plan(Plan::forFiles());
+  const Examiner &examiner = examinerFlags.examiner();
+  Catalogue catalogue = catalogueFlags.load(examiner);
+  Checker checker{examiner, catalogue, plan, json};
+  for (const std::string &path : paths)
+    checker.addPath(path);
+  checker.flush();
+  if (!json)
+    checker.summarize();
+  return checker.hasFailed             ? Failed
+         : checker.statuses["finding"] ? Found
+                                       : NothingFound;
+}
+
+} // namespace accfuzz

@@ -1,0 +1,19 @@
+/// The `accfuzz` command.
+
+#ifndef ACCFUZZ_CLI_CLI_H
+#define ACCFUZZ_CLI_CLI_H
+
+#include "oracles/Session.h"
+
+namespace accfuzz {
+
+/// Runs a subcommand and returns its exit status. The first of `dialects` is
+/// the default.
+int runCli(int argc, char **argv, llvm::ArrayRef<LinkedDialect> dialects);
+
+/// So that `check` reads inputs that use any upstream dialect.
+void registerUpstreamDialects(mlir::DialectRegistry &registry);
+
+} // namespace accfuzz
+
+#endif // ACCFUZZ_CLI_CLI_H

@@ -1,0 +1,187 @@
+#include "cli/Command.h"
+
+#include "generators/ods/Ods.h"
+#include "triage/Handover.h"
+#include "triage/Report.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+#include <absl/time/time.h>
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace accfuzz {
+
+void warn(const Twine &message) {
+  outs().flush();
+  errs() << "accfuzz: " << forTerminal(message.str()) << "\n";
+}
+
+void fail(const Twine &message) {
+  warn(message);
+  outs().clear_error();
+  std::exit(Failed);
+}
+
+void orFail(Error error) {
+  if (error)
+    fail(toString(std::move(error)));
+}
+
+void Command::parse() const {
+  if (!cl::ParseCommandLineOptions(arguments.size(), arguments.data(), overview,
+                                   &errs()))
+    std::exit(Failed);
+}
+
+double parseDuration(StringRef flag, const std::string &text) {
+  absl::Duration duration;
+  if (!(absl::ParseDuration(text, &duration) ||
+        absl::ParseDuration(text + "s", &duration)) ||
+      duration <= absl::ZeroDuration())
+    fail(flag + ": '" + text +
+         "' is not a positive duration such as 90s, 10m or 1h");
+  return absl::ToDoubleSeconds(duration);
+}
+
+DialectFlags::DialectFlags(const Command &command)
+    : linked(command.dialects),
+      name("dialect", cl::sub(command.flags), cl::value_desc("NAME"),
+           cl::desc("The dialect under test (default: acc)")),
+      ods("ods", cl::sub(command.flags), cl::value_desc("FILE.td"),
+          cl::desc("Read the grammar from this file")),
+      includes("I", cl::sub(command.flags), cl::Prefix, cl::value_desc("DIR"),
+               cl::desc("An include folder for --ods")) {}
+
+/// In a child process, because TableGen exits on some mistakes.
+static std::string readGrammar(const OdsSource &source) {
+  std::unique_ptr<Child> child = orFail(Child::start(
+      [&](Child::Send send) {
+        if (Expected<std::string> json = readOds(source))
+          send(*json);
+        else
+          warn(toString(json.takeError()));
+      },
+      /*keepsStderr=*/true));
+  std::vector<json::Value> messages = child->receive(-1);
+  if (messages.empty())
+    fail("cannot read a grammar from " + source.file);
+  return messages[0].getAsString()->str();
+}
+
+const LinkedDialect &DialectFlags::dialect() {
+  if (chosen)
+    return *chosen;
+  auto named = [&](StringRef wanted) {
+    return find_if(linked,
+                   [&](auto &each) { return each.grammar->dialect == wanted; });
+  };
+  if (ods.empty()) {
+    const LinkedDialect *found = name.empty() ? linked.begin() : named(name);
+    if (found == linked.end())
+      fail("the grammar of dialect '" + name +
+           "' is not built in; give its .td file with --ods");
+    return chosen.emplace(*found);
+  }
+
+  OdsSource source{ods, includes, name};
+  append_range(source.includeFolders, split(ACCFUZZ_MLIR_INCLUDE_DIRS, ':'));
+  std::string json = readGrammar(source);
+  static const Rules noRules;
+  grammar = orFail(Grammar::load(json, noRules));
+  chosen = {.registerDialects = linked[0].registerDialects};
+  if (const LinkedDialect *found = named(grammar->dialect);
+      found != linked.end()) {
+    // Rules and API calls name the built-in ops.
+    chosen = *found;
+    for (const OpSpec &op : found->grammar->ops)
+      if (!grammar->op(op.name))
+        fail(ods + " does not match the linked MLIR: it lacks " + op.name);
+    grammar = orFail(Grammar::load(json, *found->grammar->rules));
+  }
+  chosen->grammar = grammar.get();
+  return *chosen;
+}
+
+ExaminerFlags::ExaminerFlags(const Command &command)
+    : dialectFlags(command),
+      timeout(
+          "timeout", cl::sub(command.flags), cl::init("10s"),
+          cl::value_desc("TIME"),
+          cl::desc("CPU time after which one step is a hang (default: 10s)")),
+      memory(
+          "memory", cl::sub(command.flags), cl::init(Limits().megabytes),
+          cl::value_desc("MB"),
+          cl::desc("Memory past which an input is a fault (default: 2560)")) {}
+
+const Examiner &ExaminerFlags::examiner() {
+  if (made)
+    return *made;
+  // Never destroyed: that would only make exit slower.
+  auto *session = new Session(dialectFlags.dialect());
+  if (!session->hasDialect())
+    fail("dialect '" + session->grammar.dialect +
+         "' is not in the linked MLIR");
+  if (memory < peakMegabytes() + 256)
+    fail("--memory: accfuzz itself needs about " +
+         Twine(peakMegabytes() + 256) + " MB");
+  return made.emplace(
+      Examiner{*session, {parseDuration("--timeout", timeout), memory}});
+}
+
+CatalogueFlags::CatalogueFlags(const Command &command)
+    : folders(
+          "known", cl::sub(command.flags), cl::value_desc("DIR"),
+          cl::desc("A further catalogue of known findings, or a campaign")) {}
+
+Catalogue CatalogueFlags::load(const Examiner &examiner,
+                               bool withBuiltIn) const {
+  Catalogue catalogue;
+  const std::string &dialect = examiner.session.grammar.dialect;
+  if (withBuiltIn)
+    catalogue.addBuiltIn(dialect);
+  for (const std::string &folder : folders)
+    orFail(catalogue.addFolder(folder, dialect, warn));
+  return catalogue;
+}
+
+StockToolFlag::StockToolFlag(const Command &command)
+    : opt("mlir-opt", cl::sub(command.flags), cl::value_desc("PATH"),
+          cl::desc("The stock mlir-opt that each finding is shown with")) {}
+
+std::string StockToolFlag::tool() const {
+  if (empty())
+    return defaultStockTool();
+  // Commands run in the finding's folder.
+  SmallString<128> path(getValue());
+  if (sys::path::has_parent_path(path))
+    orFail(errorCodeToError(sys::fs::make_absolute(path)));
+  ErrorOr<std::string> found = sys::findProgramByName(path);
+  if (!found || !sys::fs::can_execute(*found))
+    fail("--mlir-opt: cannot run " + getValue());
+  return path.str().str();
+}
+
+OracleFlags::OracleFlags(const Command &command)
+    : names("oracle", cl::sub(command.flags), cl::value_desc("NAME"),
+            cl::CommaSeparated,
+            cl::desc(
+                "Run only this oracle, beside the verifier; may be repeated")) {
+}
+
+Plan OracleFlags::plan(Plan fallback) const {
+  Plan chosen;
+  for (const std::string &name : names) {
+    chosen.oracles.push_back(findOracle(name));
+    if (!chosen.oracles.back())
+      fail("--oracle: '" + name + "' is not one of " +
+           join(map_range(allOracles(),
+                          [](const Oracle &each) { return each.name; }),
+                ", "));
+  }
+  return names.empty() ? std::move(fallback) : chosen;
+}
+
+} // namespace accfuzz

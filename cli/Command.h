@@ -1,0 +1,103 @@
+/// What the subcommands share. Each declares its flags as locals, calls `parse`
+/// and does its job.
+
+#ifndef ACCFUZZ_CLI_COMMAND_H
+#define ACCFUZZ_CLI_COMMAND_H
+
+#include "triage/Catalogue.h"
+#include "llvm/Support/CommandLine.h"
+
+namespace accfuzz {
+
+enum ExitStatus { NothingFound = 0, Found = 1, Failed = 2 };
+
+/// Prints `accfuzz: message` to standard error.
+void warn(const llvm::Twine &message);
+[[noreturn]] void fail(const llvm::Twine &message);
+
+/// Ends the program with `Failed` if there is an error.
+void orFail(llvm::Error error);
+template <typename T>
+T orFail(llvm::Expected<T> value) {
+  orFail(value.takeError());
+  return std::move(*value);
+}
+
+struct Command {
+  llvm::ArrayRef<char *> arguments;
+  llvm::ArrayRef<LinkedDialect> dialects;
+  llvm::cl::SubCommand &flags;
+  /// Shown by `--help`.
+  std::string overview;
+
+  /// Exits after `--help`, and on a bad flag.
+  void parse() const;
+};
+
+/// `90`, `90s`, `10m` or `1h30m`, in seconds.
+double parseDuration(llvm::StringRef flag, const std::string &text);
+
+/// `--dialect`, `--ods` and `-I`.
+class DialectFlags {
+public:
+  explicit DialectFlags(const Command &command);
+  /// After `Command::parse`.
+  const LinkedDialect &dialect();
+
+private:
+  llvm::ArrayRef<LinkedDialect> linked;
+  llvm::cl::opt<std::string> name, ods;
+  llvm::cl::list<std::string> includes;
+  std::unique_ptr<Grammar> grammar;
+  std::optional<LinkedDialect> chosen;
+};
+
+/// Those, and `--timeout` and `--memory`, for commands that run MLIR.
+class ExaminerFlags {
+public:
+  explicit ExaminerFlags(const Command &command);
+  const Examiner &examiner();
+
+private:
+  DialectFlags dialectFlags;
+  llvm::cl::opt<std::string> timeout;
+  llvm::cl::opt<unsigned> memory;
+  std::optional<Examiner> made;
+};
+
+/// `--known`.
+class CatalogueFlags {
+public:
+  explicit CatalogueFlags(const Command &command);
+  Catalogue load(const Examiner &examiner, bool withBuiltIn = true) const;
+
+private:
+  llvm::cl::list<std::string> folders;
+};
+
+/// `--mlir-opt`.
+struct StockToolFlag : llvm::cl::opt<std::string> {
+  explicit StockToolFlag(const Command &command);
+  std::string tool() const;
+};
+
+/// `--oracle`.
+class OracleFlags {
+public:
+  explicit OracleFlags(const Command &command);
+  Plan plan(Plan fallback) const;
+
+private:
+  llvm::cl::list<std::string> names;
+};
+
+ExitStatus runFuzz(const Command &command);
+ExitStatus runCheck(const Command &command);
+ExitStatus runGenerate(const Command &command);
+ExitStatus runReduce(const Command &command);
+ExitStatus runTriage(const Command &command);
+ExitStatus runReport(const Command &command);
+
+} // namespace accfuzz
+
+#endif // ACCFUZZ_CLI_COMMAND_H

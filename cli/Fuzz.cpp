@@ -1,0 +1,155 @@
+#include "cli/Command.h"
+#include "fuzzers/Campaign.h"
+#include "fuzzers/Worker.h"
+#include "triage/Report.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Threading.h"
+#include <csignal>
+
+using namespace llvm;
+
+namespace accfuzz {
+
+constexpr unsigned maxJobs = 1024;
+
+static volatile std::sig_atomic_t isInterrupted = 0;
+
+/// The first signal ends the campaign in good order, and the second at once.
+static void onInterrupt(int number) {
+  isInterrupted = 1;
+  std::signal(number, SIG_DFL);
+}
+
+static std::vector<const Target *> chooseTargets(ArrayRef<std::string> names) {
+  for (const std::string &name : names)
+    if (!findTarget(name))
+      fail("--target: '" + name + "' is not one of " +
+           join(map_range(allTargets(),
+                          [](const Target &each) { return each.name; }),
+                ", "));
+  std::vector<const Target *> targets;
+  for (const Target &target : allTargets())
+    if (names.empty() || is_contained(names, target.name))
+      targets.push_back(&target);
+  return targets;
+}
+
+namespace {
+
+/// One line that is redrawn on a terminal, and a line now and then elsewhere.
+struct StatusLine {
+  const Store &store;
+  double total;
+  int64_t earlierCases = store.statistics.total("cases");
+  bool isTerminal = errs().is_displayed();
+  double lastShown = 0;
+
+  void clear() const { errs() << (isTerminal ? "\r\x1b[K" : ""); }
+
+  void show(double elapsed) {
+    if (!isTerminal && elapsed - lastShown < std::clamp(total / 10, 5.0, 60.0))
+      return;
+    lastShown = elapsed;
+    int64_t cases = store.statistics.total("cases") - earlierCases;
+    std::string line =
+        formatv("{0:F0}/{1:F0} s  {2:N} cases  {3:N}/s  {4:N} edges  {5} "
+                "findings ({6} new)",
+                elapsed, total, cases, static_cast<int64_t>(cases / elapsed),
+                store.statistics.coverage, store.findings.size(),
+                count_if(store.findings,
+                         [](const Finding &each) { return !each.known; }));
+    clear();
+    errs() << line << (isTerminal ? "" : "\n");
+  }
+};
+
+} // namespace
+
+static void replay(Catalogue &catalogue, const Examiner &examiner) {
+  if (catalogue.entries.empty())
+    return;
+  std::vector<Finding> fixed = catalogue.expire(examiner);
+  errs() << formatv("Known findings: {0} still fail and are stepped around; "
+                    "{1} no longer fail.\n",
+                    catalogue.entries.size(), fixed.size());
+  for (const Finding &entry : catalogue.entries)
+    errs() << "  still fails: " << forTerminal(entry.signature) << "\n";
+  for (const Finding &entry : fixed)
+    errs() << "  fixed:       " << forTerminal(entry.signature) << "\n";
+}
+
+ExitStatus runFuzz(const Command &command) {
+  cl::sub sub(command.flags);
+  cl::opt<std::string> time("time", sub, cl::init("60s"),
+                            cl::value_desc("TIME"),
+                            cl::desc("How long to run (default: 60s)"));
+  cl::opt<unsigned> jobs(
+      "jobs", sub, cl::init(hardware_concurrency().compute_thread_count()),
+      cl::value_desc("N"), cl::desc("Cores to use (default: all)"));
+  cl::opt<unsigned> seed("seed", sub, cl::value_desc("N"),
+                         cl::desc("Default: a random one"));
+  cl::list<std::string> targets(
+      "target", sub, cl::value_desc("NAME"), cl::CommaSeparated,
+      cl::desc("Run only this target; may be repeated"));
+  cl::opt<bool> fromScratch(
+      "from-scratch", sub,
+      cl::desc("Use no seeds and no built-in known findings"));
+  cl::opt<std::string> out(
+      "out", sub, cl::init("accfuzz-out"), cl::value_desc("DIR"),
+      cl::desc("The campaign's folder (default: accfuzz-out)"));
+  ExaminerFlags examinerFlags(command);
+  CatalogueFlags catalogueFlags(command);
+  StockToolFlag stockTool(command);
+  command.parse();
+  if (jobs < 1 || jobs > maxJobs)
+    fail("--jobs: must be from 1 to " + Twine(maxJobs));
+
+  CampaignOptions options{.targets = chooseTargets(targets),
+                          .seconds = parseDuration("--time", time),
+                          .jobs = jobs,
+                          .seed =
+                              seed.getNumOccurrences()
+                                  ? seed
+                                  : sys::Process::GetRandomNumber() % 1'000'000,
+                          .usesSeeds = !fromScratch};
+  const Examiner &examiner = examinerFlags.examiner();
+  Catalogue catalogue = catalogueFlags.load(examiner, !fromScratch);
+  std::string tool = stockTool.tool();
+  std::unique_ptr<Store> store = orFail(Store::open(out, warn));
+  std::signal(SIGINT, onInterrupt);
+  std::signal(SIGTERM, onInterrupt);
+  errs() << formatv("{0} {1} with seed {2} on {3} core{4}.\n",
+                    store->statistics.seconds > 0 ? "Resuming" : "Starting",
+                    forTerminal(store->folder), options.seed, options.jobs,
+                    options.jobs == 1 ? "" : "s");
+  if (edgeCounters().empty())
+    warn("built with no LLVM source, so coverage guidance is off");
+  replay(catalogue, examiner);
+
+  StatusLine status{*store, options.seconds};
+  options.onProgress = [&](double elapsed) {
+    status.show(elapsed);
+    return !isInterrupted;
+  };
+  options.onFinding = [&](const Finding &finding) {
+    status.clear();
+    if (!finding.known)
+      errs() << formatv("found after {0:F1} s: {1}\n", finding.foundAfter,
+                        forTerminal(finding.signature));
+  };
+  Triager triager{examiner, *store, catalogue, tool};
+  orFail(triager.refreshKnown());
+  Error error = runCampaign(triager, options);
+  status.clear();
+  orFail(std::move(error));
+
+  sortFindings(store->findings);
+  writeTextReport(outs() << "\n", *store);
+  return all_of(store->findings, [](const Finding &each) { return each.known; })
+             ? NothingFound
+             : Found;
+}
+
+} // namespace accfuzz

@@ -1,0 +1,56 @@
+#include "cli/Command.h"
+#include "generators/Generator.h"
+#include "generators/Writer.h"
+#include "triage/Files.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace accfuzz {
+
+ExitStatus runGenerate(const Command &command) {
+  enum class Kind { Syntax };
+  cl::sub sub(command.flags);
+  cl::opt<uint64_t> seed(
+      "seed", sub, cl::init(1), cl::value_desc("N"),
+      cl::desc("The same seed gives the same cases (default: 1)"));
+  cl::opt<unsigned> count("count", sub, cl::init(1), cl::value_desc("N"),
+                          cl::desc("How many cases (default: 1)"));
+  cl::opt<Kind> kind(
+      "kind", sub, cl::init(Kind::Syntax), cl::desc("What to generate"),
+      cl::values(clEnumValN(Kind::Syntax, "syntax",
+                            "valid ops with any clauses (default)")));
+  cl::opt<Form> form(
+      "form", sub, cl::init(Form::Generic), cl::desc("How to write it"),
+      cl::values(
+          clEnumValN(Form::Generic, "generic", "MLIR's generic form (default)"),
+          clEnumValN(Form::Custom, "custom",
+                     "spelled from the assembly formats")));
+  cl::opt<std::string> out(
+      "out", sub, cl::value_desc("DIR"),
+      cl::desc("Write a file for each case, not to standard output"));
+  DialectFlags dialectFlags(command);
+  command.parse();
+
+  const Grammar &grammar = *dialectFlags.dialect().grammar;
+  if (!out.empty())
+    if (std::error_code error = sys::fs::create_directories(out))
+      orFail(createFileError(out, error));
+  for (unsigned index = 0; index < count && !outs().has_error(); ++index) {
+    // Far apart, so that neighbouring seeds share no case.
+    uint64_t caseSeed = seed * 0x9e3779b97f4a7c15 + index;
+    Case source = generateCase(grammar, caseSeed);
+    std::string text = form == Form::Custom ? writeCustom(source, caseSeed)
+                                            : writeGeneric(source);
+    if (out.empty())
+      outs() << (index ? "\n// -----\n\n" : "") << text;
+    else
+      orFail(writeFile(
+          formatv("{0}/case-{1}-{2,0+6}.mlir", out, seed.getValue(), index),
+          text));
+  }
+  return NothingFound;
+}
+
+} // namespace accfuzz

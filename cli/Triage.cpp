@@ -1,0 +1,175 @@
+#include "cli/Command.h"
+#include "fuzzers/Target.h"
+#include "triage/Files.h"
+#include "triage/Inputs.h"
+#include "triage/Report.h"
+#include "triage/Triager.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace accfuzz {
+
+constexpr size_t batchSize = 256;
+
+/// Choices are all but sure to hold control characters, and text few.
+static bool looksLikeText(StringRef contents) {
+  size_t odd =
+      count_if(contents, [](char c) { return !isPrint(c) && !isSpace(c); });
+  return odd * 4 < contents.size();
+}
+
+namespace {
+
+struct Intake {
+  Triager &triager;
+
+  struct Input {
+    std::string file, contents;
+    Plan plan;
+    /// It is somebody's MLIR, so a rejection is worth a word.
+    bool shouldBeValid;
+  };
+  std::vector<Input> batch = {};
+  std::set<std::string> files = {}, filesWithFaults = {};
+  bool hasFailed = false;
+
+  void complain(const Twine &message) {
+    warn(message);
+    hasFailed = true;
+  }
+
+  void addPath(const std::string &path) {
+    if (!sys::fs::is_directory(path)) {
+      if (Error error = addFile(path))
+        complain(toString(std::move(error)));
+      if (batch.size() >= batchSize)
+        flush();
+    } else if (sys::fs::equivalent(path, triager.store.folder)) {
+      return;
+    } else if (CampaignRecord::existsIn(path)) {
+      addCampaign(path);
+    } else if (auto entries = listFolder(path)) {
+      for (const std::string &entry : *entries)
+        if (isWorthReading(entry))
+          addPath(entry);
+    } else {
+      complain(toString(entries.takeError()));
+    }
+  }
+
+  /// In a folder: MLIR, other folders, and the files that fuzzers write, which
+  /// have no extension.
+  static bool isWorthReading(StringRef path) {
+    if (sys::path::filename(path).starts_with("."))
+      return false;
+    if (sys::fs::is_directory(path))
+      return !sys::fs::is_symlink_file(path);
+    return is_contained({"", ".mlir", ".mlirbc", ".bin", ".fuzz"},
+                        sys::path::extension(path));
+  }
+
+  void addCampaign(const std::string &path) {
+    Expected<CampaignRecord> other = CampaignRecord::read(path, warn);
+    if (!other)
+      return complain(toString(other.takeError()));
+    for (Finding &finding : other->findings)
+      orFail(triager.merge(std::move(finding)));
+  }
+
+  Error addFile(const std::string &path) {
+    Expected<std::string> contents = readInput(path);
+    if (!contents)
+      return contents.takeError();
+    files.insert(path);
+    bool isMlir = StringRef(path).ends_with(".mlir") || isBytecode(*contents);
+    if (isMlir || contents->empty()) {
+      Expected<std::vector<Chunk>> chunks = splitIntoChunks(path, *contents);
+      if (!chunks)
+        return chunks.takeError();
+      for (Chunk &chunk : *chunks)
+        batch.push_back({path, std::move(chunk.contents), Plan::forFiles(),
+                         !chunk.expectsError});
+      return Error::success();
+    }
+    if (looksLikeText(*contents)) {
+      batch.push_back({path, std::move(*contents), Plan::forFiles(), false});
+      return Error::success();
+    }
+    // OSS-Fuzz names the target in the file's name. libFuzzer does not.
+    ArrayRef<Target> targets = allTargets();
+    const Target *named = find_if(targets, [&](const Target &each) {
+      return sys::path::filename(path).contains(each.name.str() + "_fuzzer");
+    });
+    for (InputKind kind :
+         {InputKind::Valid, InputKind::NearMiss, InputKind::Text})
+      if (named == targets.end() || named->input == kind)
+        batch.push_back({path,
+                         decodeInput(triager.examiner.session.grammar, kind,
+                                     arrayRefFromStringRef(*contents)),
+                         named == targets.end() ? Plan::everything()
+                                                : Plan::of(named->oracles),
+                         false});
+    return Error::success();
+  }
+
+  void flush() {
+    std::vector<Examiner::Item> items;
+    for (const Input &input : batch)
+      items.push_back({&input.contents, input.plan});
+    std::vector<std::pair<const Input *, Fault>> seen;
+    triager.examiner.judgeEach(items, [&](size_t i, Expected<Verdict> verdict) {
+      if (!verdict)
+        return complain(batch[i].file + ": " + toString(verdict.takeError()));
+      if (batch[i].shouldBeValid && !verdict->rejection.empty())
+        complain(batch[i].file + ": MLIR rejects it: " + verdict->rejection);
+      for (Fault &fault : verdict->faults)
+        seen.emplace_back(&batch[i], std::move(fault));
+    });
+    for (auto &[input, fault] : seen)
+      if (orFail(triager.submit(input->contents, fault)))
+        filesWithFaults.insert(input->file);
+    batch.clear();
+  }
+};
+
+} // namespace
+
+ExitStatus runTriage(const Command &command) {
+  cl::sub sub(command.flags);
+  cl::list<std::string> paths(cl::Positional, cl::OneOrMore, sub,
+                              cl::desc("PATH..."));
+  cl::opt<std::string> out(
+      "out", sub, cl::Required, cl::value_desc("DIR"),
+      cl::desc("The campaign folder to add the findings to"));
+  ExaminerFlags examinerFlags(command);
+  CatalogueFlags catalogueFlags(command);
+  StockToolFlag stockTool(command);
+  command.parse();
+
+  const Examiner &examiner = examinerFlags.examiner();
+  Catalogue catalogue = catalogueFlags.load(examiner);
+  std::string tool = stockTool.tool();
+  std::unique_ptr<Store> store = orFail(Store::open(out, warn));
+  Triager triager{examiner, *store, catalogue, tool};
+  orFail(triager.refreshKnown());
+  preloadSymbols();
+  Intake intake{triager};
+  for (const std::string &path : paths)
+    intake.addPath(path);
+  intake.flush();
+
+  sortFindings(store->findings);
+  writeTextReport(outs(), *store);
+  if (!intake.files.empty())
+    outs() << formatv("{0} of {1} files showed a fault.\n",
+                      intake.filesWithFaults.size(), intake.files.size());
+  return intake.hasFailed          ? Failed
+         : store->findings.empty() ? NothingFound
+                                   : Found;
+}
+
+} // namespace accfuzz

@@ -1,0 +1,28 @@
+/// Runs the targets on several cores, and turns what they see into findings.
+
+#ifndef ACCFUZZ_FUZZERS_CAMPAIGN_H
+#define ACCFUZZ_FUZZERS_CAMPAIGN_H
+
+#include "fuzzers/Target.h"
+#include "triage/Triager.h"
+
+namespace accfuzz {
+
+struct CampaignOptions {
+  std::vector<const Target *> targets;
+  double seconds = 60;
+  unsigned jobs = 1;
+  unsigned seed = 1;
+  bool usesSeeds = true;
+
+  /// Called a few times a second. Returning false ends the campaign early.
+  std::function<bool(double elapsedSeconds)> onProgress;
+  std::function<void(const Finding &)> onFinding;
+};
+
+/// Adds to the triager's store. Fails only if it cannot write or fork.
+llvm::Error runCampaign(Triager &triager, const CampaignOptions &options);
+
+} // namespace accfuzz
+
+#endif // ACCFUZZ_FUZZERS_CAMPAIGN_H

@@ -1,0 +1,16 @@
+/// libFuzzer's custom mutator. It only speeds things up: any bytes are a valid
+/// input to every target, so engines that ignore it work too.
+
+#ifndef ACCFUZZ_FUZZERS_MUTATOR_H
+#define ACCFUZZ_FUZZERS_MUTATOR_H
+
+#include "fuzzers/Target.h"
+
+namespace accfuzz {
+
+/// Tells the mutator what this process fuzzes.
+void mutateFor(const Grammar &grammar, const Target &target);
+
+} // namespace accfuzz
+
+#endif // ACCFUZZ_FUZZERS_MUTATOR_H

@@ -1,0 +1,48 @@
+#include "fuzzers/Properties.h"
+
+#include "fuzzers/KnownFaults.h"
+#include "generators/Choices.h"
+#include <rapidcheck.h>
+
+namespace accfuzz {
+
+void showValue(const Sample &sample, std::ostream &out) {
+  out << decodeInput(*sample.grammar, sample.kind, sample.bytes);
+}
+
+static rc::Seq<Sample> smallerSamples(const Sample &sample) {
+  constexpr size_t record = Choices::recordSize, part = Choices::partSize;
+  std::vector<Sample> smaller;
+  for (size_t start = record; start < sample.bytes.size(); start += record) {
+    std::vector<uint8_t> &bytes = smaller.emplace_back(sample).bytes;
+    bytes.erase(bytes.begin() + start, bytes.begin() + start + record);
+  }
+  for (size_t start = 0; start < sample.bytes.size(); start += part)
+    if (std::any_of(&sample.bytes[start], &sample.bytes[start] + part,
+                    std::identity()))
+      std::fill_n(&smaller.emplace_back(sample).bytes[start], part, 0);
+  return rc::seq::fromContainer(std::move(smaller));
+}
+
+rc::Gen<Sample> arbitrarySample(const Grammar &grammar, InputKind kind) {
+  return [&grammar, kind](const rc::Random &random, int size) {
+    std::vector<uint8_t> bytes =
+        Choices::randomBytes(rc::Random(random).next(), 2 + size / 25);
+    return rc::shrinkable::shrinkRecur(Sample{std::move(bytes), &grammar, kind},
+                                       smallerSamples);
+  };
+}
+
+void assertNoNewFault(Session &session, const Target &target,
+                      const llvm::StringSet<> &known) {
+  Sample sample = *arbitrarySample(session.grammar, target.input).as("module");
+  // A new runner has stepped around nothing, so the seed alone decides the
+  // case.
+  TargetRunner runner(session, target);
+  if (std::optional<std::string> report =
+          findNewFault(runner, known, sample.bytes))
+    RC_FAIL(
+        report->substr(0, report->size() - runner.textOf(sample.bytes).size()));
+}
+
+} // namespace accfuzz

@@ -1,0 +1,82 @@
+#include "fuzzers/Tally.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace accfuzz {
+
+Tally::Tally(const Grammar &grammar) : grammar(grammar), firstCells{0} {
+  for (const OpSpec &spec : grammar.ops)
+    firstCells.push_back(firstCells.back() +
+                         spec.clauses.size() * grammar.devices.size());
+  reset();
+}
+
+void Tally::reset() {
+  counts = {.casesByOp = std::vector<int64_t>(grammar.ops.size()),
+            .validByOp = std::vector<int64_t>(grammar.ops.size()),
+            .validByCell = std::vector<int64_t>(firstCells.back())};
+}
+
+void Tally::noteCase(const Case &source) {
+  auto note = [](std::vector<size_t> &indices, size_t index) {
+    if (!is_contained(indices, index))
+      indices.push_back(index);
+  };
+  source.module.walkConst([&](const Op &op) {
+    counts.ops += &op != &source.module;
+    if (!op.spec)
+      return;
+    size_t index = op.spec - grammar.ops.data();
+    note(currentOps, index);
+    for (auto [position, clause] : enumerate(op.clauses))
+      for (const ClauseEntry &entry : clause.entries)
+        note(currentCells, firstCells[index] +
+                               position * grammar.devices.size() +
+                               (find(grammar.devices, entry.device) -
+                                grammar.devices.begin()));
+  });
+}
+
+void Tally::noteVerdict(const Verdict &verdict) {
+  bool isValid = verdict.wasAccepted();
+  ++counts.cases;
+  counts.valid += isValid;
+  counts.crashes +=
+      any_of(verdict.faults, [](const Fault &fault) { return fault.crashed; });
+  for (const std::string &skip : verdict.skips)
+    ++counts.skips[skip];
+  for (size_t op : currentOps) {
+    ++counts.casesByOp[op];
+    counts.validByOp[op] += isValid;
+  }
+  for (size_t cell : currentCells)
+    counts.validByCell[cell] += isValid;
+  currentOps.clear();
+  currentCells.clear();
+}
+
+Statistics Tally::take(StringRef target) {
+  Statistics statistics;
+  statistics.targets[target.str()] = {{"cases", counts.cases},
+                                      {"valid", counts.valid},
+                                      {"ops", counts.ops},
+                                      {"crashes", counts.crashes}};
+  statistics.skips[target.str()] = std::move(counts.skips);
+  for (auto [index, spec] : enumerate(grammar.ops)) {
+    if (counts.ops == 0)
+      break;
+    statistics.ops[spec.name] = {{"cases", counts.casesByOp[index]},
+                                 {"valid", counts.validByOp[index]}};
+    size_t cell = firstCells[index];
+    for (const ClauseRule *clause : spec.clauses)
+      for (const std::string &device : grammar.devices)
+        statistics.clauses[spec.name + " " + clause->name.str()][device] =
+            counts.validByCell[cell++];
+  }
+  reset();
+  return statistics;
+}
+
+} // namespace accfuzz

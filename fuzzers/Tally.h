@@ -1,0 +1,41 @@
+/// Counts cases cheaply enough to do it for each one.
+
+#ifndef ACCFUZZ_FUZZERS_TALLY_H
+#define ACCFUZZ_FUZZERS_TALLY_H
+
+#include "generators/Case.h"
+#include "oracles/Verdict.h"
+#include "triage/Statistics.h"
+
+namespace accfuzz {
+
+class Tally {
+public:
+  explicit Tally(const Grammar &grammar);
+
+  /// For a case that is meant to be valid, before its verdict.
+  void noteCase(const Case &source);
+  void noteVerdict(const Verdict &verdict);
+
+  /// The counts since the last call. Ops and clauses that no case had are
+  /// listed with zeros.
+  Statistics take(llvm::StringRef target);
+
+private:
+  struct Counts {
+    int64_t cases = 0, valid = 0, ops = 0, crashes = 0;
+    std::vector<int64_t> casesByOp, validByOp, validByCell;
+    std::map<std::string, int64_t> skips;
+  };
+  void reset();
+
+  const Grammar &grammar;
+  /// Where each op's clauses × device types start among the cells.
+  std::vector<size_t> firstCells;
+  Counts counts;
+  std::vector<size_t> currentOps, currentCells;
+};
+
+} // namespace accfuzz
+
+#endif // ACCFUZZ_FUZZERS_TALLY_H

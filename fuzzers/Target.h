@@ -1,0 +1,67 @@
+/// A target turns a fuzzer's bytes into a module and runs some oracles on it.
+/// libFuzzer, RapidCheck and campaigns all go through here.
+
+#ifndef ACCFUZZ_FUZZERS_TARGET_H
+#define ACCFUZZ_FUZZERS_TARGET_H
+
+#include "fuzzers/Tally.h"
+#include "oracles/Oracle.h"
+
+namespace accfuzz {
+
+enum class InputKind {
+  /// Choices for a valid case.
+  Valid,
+  /// Choices for a valid case and for one rule to break in it.
+  NearMiss,
+  /// MLIR text.
+  Text
+};
+
+struct Target {
+  llvm::StringRef name;
+  InputKind input;
+  std::vector<llvm::StringRef> oracles;
+  /// Its share of a campaign's time.
+  unsigned weight;
+
+  size_t maxInputSize() const;
+};
+
+llvm::ArrayRef<Target> allTargets();
+const Target *findTarget(llvm::StringRef name);
+
+/// Input of a kind, as a fuzzer might have found it.
+std::vector<uint8_t> randomInput(const Grammar &grammar, InputKind kind,
+                                 uint64_t seed);
+
+/// The module that a fuzzer's input stands for, with nothing stepped around.
+std::string decodeInput(const Grammar &grammar, InputKind kind,
+                        llvm::ArrayRef<uint8_t> bytes);
+
+class TargetRunner {
+public:
+  TargetRunner(Session &session, const Target &target);
+
+  Verdict run(llvm::ArrayRef<uint8_t> bytes);
+  /// The module that `run` judges for these bytes, as text.
+  std::string textOf(llvm::ArrayRef<uint8_t> bytes) const;
+
+  /// Makes the clause shape behind `fault` rare, if it has one. Such a fault
+  /// costs a second round trip. One input in 16 keeps the shape, so that
+  /// another fault in the same place is still found. Nothing else is stepped
+  /// around.
+  void stepAround(const Fault &fault);
+
+  Session &session;
+  const Target &target;
+  Tally tally;
+
+private:
+  Plan plan;
+  llvm::StringSet<> rareShapes;
+};
+
+} // namespace accfuzz
+
+#endif // ACCFUZZ_FUZZERS_TARGET_H

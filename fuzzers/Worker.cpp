@@ -1,0 +1,139 @@
+#include "fuzzers/Worker.h"
+
+#include "fuzzers/Mutator.h"
+#include "triage/Examiner.h"
+#include "triage/Files.h"
+#include "llvm/ADT/StringExtras.h"
+#include <chrono>
+#include <set>
+#include <unistd.h>
+
+using namespace llvm;
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+extern "C" [[gnu::weak]] uint8_t __start___sancov_cntrs[],
+    __stop___sancov_cntrs[];
+extern "C" int LLVMFuzzerRunDriver(int *argc, char ***argv,
+                                   int (*callback)(const uint8_t *, size_t));
+
+namespace accfuzz {
+
+/// Abandoned crashes leak, so a worker that has grown by this much is replaced.
+constexpr unsigned maxGrowthMegabytes = 384;
+constexpr std::chrono::milliseconds reportInterval(200);
+
+ArrayRef<uint8_t> edgeCounters() {
+  return {__start___sancov_cntrs, __stop___sancov_cntrs};
+}
+
+namespace {
+
+class Worker {
+public:
+  Worker(const WorkerSetup &setup, Child::Send send)
+      : setup(setup), send(send), runner(setup.session, setup.target) {}
+
+  void run(ArrayRef<uint8_t> bytes) {
+    setup.memory.inputSize = std::min(bytes.size(), setup.memory.input.size());
+    std::copy_n(bytes.begin(), setup.memory.inputSize,
+                setup.memory.input.begin());
+    Verdict verdict = runner.run(bytes);
+    for (const Fault &fault : verdict.faults)
+      noteFault(fault, bytes);
+    for (const Fault &fault : verdict.faults)
+      runner.stepAround(fault);
+    std::transform(edges.begin(), edges.end(), edgeCounters().begin(),
+                   edges.begin(), std::bit_or());
+
+    auto now = std::chrono::steady_clock::now();
+    if (now - lastReport < reportInterval && !hasPassedLimit())
+      return;
+    lastReport = now;
+    report();
+    if (hasPassedLimit() ||
+        peakMegabytes() > startMegabytes + maxGrowthMegabytes)
+      _exit(0);
+  }
+
+private:
+  struct Sighting {
+    uint64_t count = 0;
+    std::set<std::string> ops;
+  };
+
+  void noteFault(const Fault &fault, ArrayRef<uint8_t> bytes) {
+    std::string signature = fault.signature();
+    Sighting &sighting = sightings[signature];
+    if (isPowerOf2_64(++sighting.count) && countr_zero(sighting.count) % 2 == 0)
+      send(json::Object{{"fault", toJson(fault)},
+                        {"input", toHex(runner.textOf(bytes))}});
+    if (sighting.ops.insert(fault.op).second)
+      newOps[jsonText(signature).getAsString()->str()].push_back(fault.op);
+  }
+
+  void report() {
+    for (auto [index, reached] : enumerate(edges))
+      if (reached)
+        setup.edgesReached[index] = 1;
+    Statistics statistics = runner.tally.take(setup.target.name);
+    std::clock_t now = std::clock();
+    statistics.targets[setup.target.name.str()]["microseconds"] =
+        (now - std::exchange(lastClock, now)) * 1'000'000 / CLOCKS_PER_SEC;
+    json::Object ops;
+    for (auto &[signature, names] : std::exchange(newOps, {}))
+      ops[signature] = json::Array(map_range(names, jsonText));
+    send(json::Object{{"statistics", statistics}, {"ops", std::move(ops)}});
+  }
+
+  const WorkerSetup &setup;
+  Child::Send send;
+  TargetRunner runner;
+  StringMap<Sighting> sightings;
+  std::map<std::string, std::vector<std::string>> newOps;
+  std::vector<uint8_t> edges = std::vector<uint8_t>(edgeCounters().size());
+  std::chrono::steady_clock::time_point lastReport =
+      std::chrono::steady_clock::now();
+  std::clock_t lastClock = std::clock();
+  unsigned startMegabytes = peakMegabytes();
+};
+
+} // namespace
+
+void runWorker(const WorkerSetup &setup, Child::Send send) {
+  static Worker *worker;
+  worker = new Worker(setup, send);
+  mutateFor(setup.session.grammar, setup.target);
+  describeStacks(false);
+  enforceLimits(setup.limits);
+
+  // The guard watches time, memory and signals, and goes on where libFuzzer
+  // would stop.
+  std::vector<std::string> flags{
+      "accfuzz",
+      setup.corpusFolder,
+      "-seed=" + std::to_string(setup.seed),
+      "-max_len=" + std::to_string(setup.target.maxInputSize()),
+      "-reload=30",
+      "-verbosity=0",
+      "-print_funcs=0",
+      "-timeout=0",
+      "-rss_limit_mb=0",
+      "-malloc_limit_mb=0",
+      "-detect_leaks=0",
+      "-report_slow_units=1000000"};
+  for (const char *signal :
+       {"segv", "bus", "abrt", "ill", "fpe", "trap", "int", "term", "xfsz"})
+    flags.push_back(std::string("-handle_") + signal + "=0");
+  std::vector<char *> arguments;
+  for (std::string &flag : flags)
+    arguments.push_back(flag.data());
+  int argc = arguments.size();
+  arguments.push_back(nullptr);
+  char **argv = arguments.data();
+  LLVMFuzzerRunDriver(&argc, &argv, [](const uint8_t *data, size_t size) {
+    worker->run({data, size});
+    return 0;
+  });
+}
+
+} // namespace accfuzz

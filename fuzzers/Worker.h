@@ -1,0 +1,40 @@
+/// One process of a campaign: libFuzzer on one target, going on after faults.
+
+#ifndef ACCFUZZ_FUZZERS_WORKER_H
+#define ACCFUZZ_FUZZERS_WORKER_H
+
+#include "fuzzers/Target.h"
+#include "triage/Child.h"
+
+namespace accfuzz {
+
+/// Memory that a worker shares with its campaign, which outlives the worker.
+struct WorkerMemory {
+  /// The input being run, for when the worker dies on it.
+  size_t inputSize;
+  std::array<uint8_t, 4096> input;
+};
+
+/// The overlay's edge counters; empty without an overlay.
+llvm::ArrayRef<uint8_t> edgeCounters();
+
+struct WorkerSetup {
+  Session &session;
+  const Target &target;
+  std::string corpusFolder;
+  unsigned seed;
+  Limits limits;
+  WorkerMemory &memory;
+  /// Shared by all workers: non-zero for each edge that has run.
+  uint8_t *edgesReached;
+};
+
+/// Sends messages until it is killed, or has used up its memory:
+///  - `{"fault": …, "input": hex}` when a signature is seen for the first time,
+///    and ever more rarely after that, in case it could not be confirmed;
+///  - `{"statistics": …, "ops": {signature: [op…]}}` a few times a second.
+void runWorker(const WorkerSetup &setup, Child::Send send);
+
+} // namespace accfuzz
+
+#endif // ACCFUZZ_FUZZERS_WORKER_H

@@ -1,0 +1,26 @@
+/// Generates the text of attributes and locations.
+
+#ifndef ACCFUZZ_GENERATORS_ATTRIBUTES_H
+#define ACCFUZZ_GENERATORS_ATTRIBUTES_H
+
+#include "generators/Choices.h"
+#include "generators/Grammar.h"
+
+namespace accfuzz {
+
+/// Empty if attributes of this kind cannot be made.
+std::string generateAttribute(const Grammar &grammar, const AttrKind &kind,
+                              Choices &choices);
+std::string generateAttribute(const Grammar &grammar,
+                              const AttrDefinition &definition,
+                              Choices &choices);
+
+/// What goes inside `loc(…)`; mostly empty, for an unknown location.
+std::string generateLocation(Choices &choices);
+
+/// The symbol reference `@name` for the string attribute `"name"`.
+std::string symbolReference(llvm::StringRef quotedName);
+
+} // namespace accfuzz
+
+#endif // ACCFUZZ_GENERATORS_ATTRIBUTES_H

@@ -1,0 +1,292 @@
+/// The generator's structure: statements, scopes, values and regions.
+
+#include "generators/Generator.h"
+
+#include "generators/Attributes.h"
+#include "generators/Clauses.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+
+namespace accfuzz {
+
+constexpr unsigned maxDepth = 8;
+
+Case generateCase(const Grammar &grammar, Choices choices) {
+  return Generator(grammar, choices).run();
+}
+
+Case generateCase(const Grammar &grammar, uint64_t seed) {
+  std::vector<uint8_t> bytes = Choices::randomBytes(seed, 1 + seed % 4);
+  return generateCase(grammar, Choices(bytes));
+}
+
+Generator::Generator(const Grammar &grammar, Choices input)
+    : grammar(grammar), result{.grammar = &grammar}, input(input) {}
+
+Case Generator::run() {
+  result.module = {.name = "builtin.module", .regions = {Region(1)}};
+  Op function{
+      .name = "func.func",
+      .properties = {{"sym_name", "\"f\""}, {"function_type", "() -> ()"}},
+      .regions = {Region(1)}};
+  scope.entry = &function.regions[0][0];
+  enter(function, *scope.entry);
+  while (input.hasBytes() && statementsLeft > 0)
+    statement();
+  append({.name = "func.return"});
+  result.retypeFunction(function);
+  result.module.regions[0][0].ops.push_back(std::move(function));
+  return std::move(result);
+}
+
+bool Generator::fitsHere(const OpSpec &spec) const {
+  if (!spec.parents.empty() &&
+      !is_contained(spec.parents, scope.ancestors.back()))
+    return false;
+  return none_of(spec.rules, [&](const OpRule *rule) {
+    return any_of(rule->notInside, [&](StringRef name) {
+      return is_contained(scope.ancestors, name);
+    });
+  });
+}
+
+void Generator::statement() {
+  --statementsLeft;
+  Choices record = input.takeRecord();
+  size_t count = grammar.statements.size();
+  size_t first = count ? record.takePart().below(count) : 0;
+  for (size_t i = 0; i < count; ++i) {
+    const OpSpec &spec = *grammar.statements[(first + i) % count];
+    if (fitsHere(spec)) {
+      emit({.op = Op::blank(spec), .isStatement = true}, record);
+      return;
+    }
+  }
+}
+
+Draft Generator::draft(StringRef opName) const {
+  return {Op::blank(*grammar.op(opName))};
+}
+
+const Op &Generator::emit(Draft draft, Choices &choices) {
+  const OpSpec &spec = *draft.op.spec;
+  std::optional<SaveAndRestore<Scope>> outer;
+  if (spec.hasTrait("SymbolOpInterface") ||
+      any_of(spec.rules, [](const OpRule *rule) { return rule->topLevel; }))
+    outer.emplace(scope, Scope{.block = &result.module.regions[0][0]});
+
+  auto apply = [&](OpRule::Hook OpRule::*hook) {
+    Choices part = choices.takePart();
+    bool applied = false;
+    for (const OpRule *rule : spec.rules) {
+      if (rule->*hook) {
+        (rule->*hook)(*this, draft, part);
+        applied = true;
+      }
+    }
+    return applied;
+  };
+  apply(&OpRule::prepare);
+  fillMembers(draft, choices);
+  apply(&OpRule::adjust);
+  for (Clause &clause : draft.op.clauses)
+    if (!clause.entries.empty())
+      encodeClause(grammar, draft.op, clause);
+  if (!apply(&OpRule::regions)) {
+    Choices part = choices.takePart();
+    for (unsigned region = 0; region < spec.regions.size(); ++region)
+      fillRegion(draft, region, {}, {}, part);
+  }
+  for (std::string &type : *draft.resultTypes)
+    draft.op.results.push_back(result.addValue(std::move(type)));
+  decorate(draft.op, choices.takePart());
+
+  const Op &placed = append(std::move(draft.op));
+  Choices part = choices.takePart();
+  for (const OpRule *rule : spec.rules)
+    if (rule->follow)
+      rule->follow(*this, placed, part);
+  return placed;
+}
+
+const Op &Generator::append(Op op) {
+  const Op &placed = scope.block->ops.emplace_back(std::move(op));
+  definers.resize(result.values.size());
+  for (ValueId value : placed.results) {
+    definers[value] = &placed;
+    scope.visible.push_back(value);
+  }
+  return placed;
+}
+
+const Op *Generator::definerOf(ValueId value) const {
+  return value < definers.size() ? definers[value] : nullptr;
+}
+
+const std::list<Op> &Generator::topLevelOps() const {
+  return result.module.regions[0][0].ops;
+}
+
+ValueId Generator::valueOf(const std::string &type, Choices &choices) {
+  SmallVector<ValueId> candidates;
+  auto consider = [&](ArrayRef<ValueId> values) {
+    for (ValueId value : values)
+      if (result.typeOf(value) == type)
+        candidates.push_back(value);
+  };
+  if (scope.entry)
+    consider(scope.entry->arguments);
+  consider(scope.visible);
+  // Distinct values let an oracle see operands that changed places.
+  if (candidates.empty() || choices.oneIn(1 + candidates.size()))
+    return freshValue(type, choices);
+  return choices.pick(candidates);
+}
+
+ValueId Generator::freshValue(const std::string &type, Choices &choices) {
+  // The dialect's own types come from its own ops.
+  for (const OpSpec &spec : grammar.ops)
+    if (type[0] == '!' && spec.results.size() == 1 &&
+        spec.results[0].types.size() == 1 &&
+        spec.results[0].types[0]->text == type &&
+        spec.results[0].arity == Arity::One &&
+        scope.ancestors.size() < maxDepth && !choices.oneIn(8)) {
+      // Counted as nesting, since an op may need a value of the type it makes.
+      scope.ancestors.push_back(scope.ancestors.back());
+      ValueId value = emit({Op::blank(spec)}, choices).results[0];
+      scope.ancestors.pop_back();
+      return value;
+    }
+
+  ValueId value = result.addValue(type);
+  bool isConstant = type[0] == 'i' && (!scope.entry || choices.oneIn(4));
+  if (isConstant) {
+    std::string text = generateAttribute(
+        grammar, {.shape = AttrKind::Integer, .type = type}, choices);
+    append({.name = "arith.constant",
+            .results = {value},
+            .properties = {{"value", std::move(text)}}});
+  } else if (scope.entry) {
+    result.values[value].location = generateLocation(choices);
+    scope.entry->arguments.push_back(value);
+  } else {
+    append({.name = "builtin.unrealized_conversion_cast", .results = {value}});
+  }
+  return value;
+}
+
+void Generator::enter(const Op &owner, Block &block) {
+  scope.block = &block;
+  scope.ancestors.push_back(owner.name);
+  if (owner.spec && owner.spec->hasTrait("IsIsolatedFromAbove")) {
+    scope.entry = nullptr;
+    scope.visible.clear();
+  }
+  append_range(scope.visible, block.arguments);
+}
+
+void Generator::addBlock(Op &owner, unsigned region,
+                         ArrayRef<std::string> argumentTypes,
+                         function_ref<void(ArrayRef<ValueId>)> fill) {
+  Block &block = owner.regions[region].emplace_back();
+  for (const std::string &type : argumentTypes)
+    block.arguments.push_back(result.addValue(type));
+  SaveAndRestore outer(scope);
+  enter(owner, block);
+  fill(Values(block.arguments));
+}
+
+/// Ends block `from` with a jump to the next block, and perhaps to any other.
+void Generator::branch(unsigned from, Region &region, Choices &choices) {
+  Op jump{.name = "cf.br", .operands = {{}}, .successors = {from + 1}};
+  if (choices.oneIn(2)) {
+    jump.name = "cf.cond_br";
+    jump.operands[0].push_back(valueOf("i1", choices));
+    jump.successors.push_back(choices.between(1, region.size() - 1));
+  }
+  std::string sizes = "array<i32: 1";
+  for (unsigned successor : jump.successors) {
+    for (ValueId argument : region[successor].arguments)
+      jump.operands[0].push_back(
+          valueOf(std::string(result.typeOf(argument)), choices));
+    sizes += ", " + std::to_string(region[successor].arguments.size());
+  }
+  if (jump.successors.size() == 2)
+    jump.setProperty("operandSegmentSizes", sizes + ">");
+  append(std::move(jump));
+}
+
+static StringRef terminatorFor(const Grammar &grammar, const OpSpec &owner) {
+  if (!owner.terminator.empty())
+    return owner.terminator;
+  StringRef found;
+  for (const OpSpec &spec : grammar.ops) {
+    if (!spec.hasTrait("IsTerminator") || spec.successors > 0)
+      continue;
+    if (is_contained(spec.parents, owner.name))
+      return spec.name;
+    if (spec.parents.empty())
+      found = spec.name;
+  }
+  return found;
+}
+
+void Generator::terminate(StringRef terminator,
+                          ArrayRef<std::string> yieldTypes, Choices &choices) {
+  if (terminator.empty()) {
+    append({.name = "llvm.unreachable"});
+    return;
+  }
+  Draft last = draft(terminator);
+  if (!last.op.operands.empty()) {
+    Values yielded;
+    for (const std::string &type : yieldTypes)
+      yielded.push_back(valueOf(type, choices));
+    last.setGroup(last.op.spec->operands[0].name, std::move(yielded));
+  }
+  emit(std::move(last), choices);
+}
+
+void Generator::fillRegion(Draft &owner, unsigned index,
+                           ArrayRef<std::string> argumentTypes,
+                           ArrayRef<std::string> yieldTypes, Choices &choices) {
+  const OpSpec &spec = *owner.op.spec;
+  unsigned statements = owner.isStatement ? choices.below(3) : 0;
+  bool isSingle = spec.regions[index].singleBlock || !choices.oneIn(6);
+  Region &region = owner.op.regions[index];
+  region.resize(isSingle ? 1 : choices.between(2, 3));
+  for (const std::string &type : argumentTypes) {
+    region[0].arguments.push_back(result.addValue(type));
+    result.values.back().location = generateLocation(choices);
+  }
+  for (Block &block : drop_begin(region))
+    if (choices.oneIn(3))
+      block.arguments.push_back(result.addValue("i32"));
+
+  SaveAndRestore outer(scope);
+  enter(owner.op, region[0]);
+  size_t dominating = 0;
+  for (auto [position, block] : enumerate(region)) {
+    if (position > 0) {
+      // Only the entry block is sure to dominate this one.
+      scope.block = &block;
+      scope.visible.truncate(dominating);
+      append_range(scope.visible, block.arguments);
+    }
+    for (unsigned i = 0;
+         i < statements && input.hasBytes() && statementsLeft > 0 &&
+         scope.ancestors.size() < maxDepth;
+         ++i)
+      statement();
+    if (position + 1 < region.size())
+      branch(position, region, choices);
+    else if (!spec.hasTrait("NoTerminator"))
+      terminate(terminatorFor(grammar, spec), yieldTypes, choices);
+    if (position == 0)
+      dominating = scope.visible.size();
+  }
+}
+
+} // namespace accfuzz

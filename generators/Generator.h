@@ -1,0 +1,99 @@
+/// Generates valid cases from a grammar.
+
+#ifndef ACCFUZZ_GENERATORS_GENERATOR_H
+#define ACCFUZZ_GENERATORS_GENERATOR_H
+
+#include "generators/Case.h"
+#include "generators/Choices.h"
+
+namespace accfuzz {
+
+/// One statement for each record of `choices`, inside a function `@f`.
+Case generateCase(const Grammar &grammar, Choices choices);
+
+/// The case that `accfuzz generate` gives for a seed.
+Case generateCase(const Grammar &grammar, uint64_t seed);
+
+/// An op in the making. What a rule has decided, the generator leaves alone.
+struct Draft {
+  Op op;
+  /// Empty until decided.
+  std::optional<std::vector<std::string>> resultTypes = {};
+  /// Whether its regions may take further statements from the input.
+  bool isStatement = false;
+  llvm::SmallVector<llvm::StringRef> decided = {};
+
+  void setGroup(llvm::StringRef name, Values values);
+  /// Empty text decides that the property is absent.
+  void setProperty(llvm::StringRef name, std::string text);
+  bool isDecided(llvm::StringRef name) const;
+};
+
+/// What rules build with. Ops are appended to the block being filled.
+class Generator {
+public:
+  Generator(const Grammar &grammar, Choices input);
+  Case run();
+
+  Draft draft(llvm::StringRef opName) const;
+  /// Completes the draft, and appends it after the ops that it depends on.
+  const Op &emit(Draft draft, Choices &choices);
+  /// Appends an op as it is.
+  const Op &append(Op op);
+
+  /// A value in scope, old or new.
+  ValueId valueOf(const std::string &type, Choices &choices);
+  /// Like `valueOf`, but never one that exists already.
+  ValueId freshValue(const std::string &type, Choices &choices);
+  /// A value that the draft's operand group accepts.
+  ValueId valueFor(const Draft &draft, llvm::StringRef group, Choices &choices);
+  /// Null for a block argument.
+  const Op *definerOf(ValueId value) const;
+  /// The ops at the top of the module so far.
+  const std::list<Op> &topLevelOps() const;
+
+  /// Gives `region` of `owner` one block, which `fill` appends to.
+  void addBlock(Op &owner, unsigned region,
+                llvm::ArrayRef<std::string> argumentTypes,
+                llvm::function_ref<void(llvm::ArrayRef<ValueId>)> fill);
+  /// Fills a region with statements, perhaps in several blocks, and ends it
+  /// with the op's terminator.
+  void fillRegion(Draft &owner, unsigned region,
+                  llvm::ArrayRef<std::string> argumentTypes,
+                  llvm::ArrayRef<std::string> yieldTypes, Choices &choices);
+  /// Appends `terminator`, with one operand of each type.
+  void terminate(llvm::StringRef terminator,
+                 llvm::ArrayRef<std::string> yieldTypes, Choices &choices);
+
+  const Grammar &grammar;
+  Case result;
+
+private:
+  struct Scope {
+    Block *block = nullptr;
+    /// The function's entry block, which takes new arguments; null inside an
+    /// op that is isolated from it.
+    Block *entry = nullptr;
+    llvm::SmallVector<ValueId, 16> visible;
+    llvm::SmallVector<llvm::StringRef, 8> ancestors;
+  };
+
+  void statement();
+  bool fitsHere(const OpSpec &spec) const;
+  void enter(const Op &owner, Block &block);
+  void branch(unsigned from, Region &region, Choices &choices);
+  void fillClause(Draft &draft, Clause &clause, Choices choices);
+  void fillMembers(Draft &draft, Choices &choices);
+  void decorate(Op &op, Choices choices);
+  const std::string &typeFor(const ValueSpec &spec, Choices &choices) const;
+
+  Choices input;
+  Scope scope;
+  std::vector<const Op *> definers;
+  unsigned statementsLeft = 64;
+  unsigned symbolCount = 0;
+};
+
+} // namespace accfuzz
+
+#endif // ACCFUZZ_GENERATORS_GENERATOR_H

@@ -1,0 +1,222 @@
+#include "generators/Grammar.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/JSON.h"
+
+using namespace llvm;
+
+namespace accfuzz {
+
+std::string AttrDefinition::wrap(StringRef body) const {
+  if (body.empty() || body.starts_with("<"))
+    return ("#" + dialect + "." + mnemonic + body).str();
+  return ("#" + dialect + "<" + mnemonic + " " + body + ">").str();
+}
+
+StringRef AttrDefinition::unwrap(StringRef attribute) const {
+  StringRef rest = attribute.substr(1 + dialect.size());
+  if (rest.starts_with("<"))
+    rest = rest.drop_back();
+  return rest.substr(1 + mnemonic.size()).ltrim();
+}
+
+bool OpSpec::hasTrait(StringRef trait) const {
+  return is_contained(traits, trait);
+}
+
+bool OpSpec::hasOperandSegments() const {
+  return hasTrait("AttrSizedOperandSegments");
+}
+
+std::optional<unsigned> OpSpec::operandIndex(StringRef group) const {
+  for (auto [index, operand] : enumerate(operands))
+    if (operand.name == group)
+      return index;
+  return std::nullopt;
+}
+
+const AttrSpec *OpSpec::attribute(StringRef attributeName) const {
+  for (const AttrSpec &spec : attributes)
+    if (spec.name == attributeName)
+      return &spec;
+  return nullptr;
+}
+
+const ClauseRule *OpSpec::clause(StringRef clauseName) const {
+  for (const ClauseRule *rule : clauses)
+    if (rule->name == clauseName)
+      return rule;
+  return nullptr;
+}
+
+const ClauseRule *OpSpec::clauseOf(StringRef member) const {
+  for (const ClauseRule *rule : clauses)
+    if (!rule->roleOf(member).empty())
+      return rule;
+  return nullptr;
+}
+
+const TypeInfo *Grammar::type(StringRef text) const {
+  for (const TypeInfo &info : types)
+    if (info.text == text)
+      return &info;
+  return nullptr;
+}
+
+static std::string text(const json::Object &object, StringRef key) {
+  return object.getString(key).value_or("").str();
+}
+
+/// Converts each object of the array at `key`.
+template <typename Convert>
+static auto mapObjects(const json::Object &object, StringRef key,
+                       Convert convert) {
+  std::vector<decltype(convert(object))> result;
+  if (const json::Array *array = object.getArray(key))
+    for (const json::Value &element : *array)
+      result.push_back(convert(*element.getAsObject()));
+  return result;
+}
+
+static std::vector<std::string> strings(const json::Object &object,
+                                        StringRef key) {
+  std::vector<std::string> result;
+  for (const json::Value &element : *object.getArray(key))
+    result.emplace_back(*element.getAsString());
+  return result;
+}
+
+static AttrKind loadKind(const json::Object &object) {
+  AttrKind kind;
+  kind.shape = static_cast<AttrKind::Class>(*object.getInteger("shape"));
+  kind.type = text(object, "type");
+  kind.className = text(object, "class");
+  kind.enumeration.separator = text(object, "separator");
+  kind.enumeration.enumerants =
+      mapObjects(object, "enumerants", [](const json::Object &enumerant) {
+        return EnumSpec::Enumerant{text(enumerant, "keyword"),
+                                   *enumerant.getInteger("value")};
+      });
+  kind.element = mapObjects(object, "element", loadKind);
+  return kind;
+}
+
+static AttrSpec loadAttribute(const json::Object &object) {
+  return {text(object, "name"), loadKind(*object.getObject("kind")),
+          *object.getBoolean("optional")};
+}
+
+static OpSpec loadOp(const json::Object &object, ArrayRef<TypeInfo> palette) {
+  auto loadValues = [&](const json::Object &group) {
+    return ValueSpec{text(group, "name"),
+                     static_cast<Arity>(*group.getInteger("arity")),
+                     typesThatMeet(text(group, "condition"), palette)};
+  };
+  auto loadRegion = [](const json::Object &region) {
+    return RegionSpec{text(region, "name"), *region.getBoolean("singleBlock")};
+  };
+  return {.name = text(object, "name"),
+          .className = text(object, "class"),
+          .operands = mapObjects(object, "operands", loadValues),
+          .results = mapObjects(object, "results", loadValues),
+          .attributes = mapObjects(object, "attributes", loadAttribute),
+          .regions = mapObjects(object, "regions", loadRegion),
+          .successors = static_cast<unsigned>(*object.getInteger("successors")),
+          .traits = strings(object, "traits"),
+          .parents = strings(object, "parents"),
+          .terminator = text(object, "terminator"),
+          .methods = strings(object, "methods"),
+          .format = parseFormat(text(object, "format"))};
+}
+
+void Grammar::resolve(AttrKind &kind) const {
+  for (AttrKind &element : kind.element)
+    resolve(element);
+  if (kind.shape != AttrKind::Defined)
+    return;
+  for (const AttrDefinition &definition : attributes)
+    if (definition.className == kind.className)
+      kind.definition = &definition;
+  if (!kind.definition)
+    kind.shape = AttrKind::Unknown;
+}
+
+void Grammar::bindRules(OpSpec &spec) const {
+  for (const ClauseRule &rule : rules->clauses) {
+    auto isFree = [&](StringRef member) {
+      const AttrSpec *attribute = spec.attribute(member);
+      bool exists = member == rule.operands
+                        ? spec.operandIndex(member).has_value()
+                        : attribute && attribute->kind.shape != AttrKind::Unit;
+      return exists && !spec.clauseOf(member);
+    };
+    if (deviceType && all_of(rule.members(), isFree))
+      spec.clauses.push_back(&rule);
+  }
+  for (const OpRule &rule : rules->ops) {
+    if (!is_contained(rule.ops, spec.name))
+      continue;
+    spec.rules.push_back(&rule);
+    if (!rule.terminator.empty())
+      spec.terminator = rule.terminator;
+  }
+}
+
+Expected<std::unique_ptr<Grammar>> Grammar::load(StringRef json,
+                                                 const Rules &rules) {
+  Expected<json::Value> parsed = json::parse(json);
+  if (!parsed)
+    return parsed.takeError();
+  const json::Object &root = *parsed->getAsObject();
+
+  auto grammar = std::make_unique<Grammar>();
+  grammar->dialect = text(root, "dialect");
+  grammar->rules = &rules;
+  grammar->types = builtinTypes();
+  append_range(grammar->types,
+               mapObjects(root, "types", [](const json::Object &type) {
+                 return TypeInfo{text(type, "text"), {text(type, "class")}};
+               }));
+  for (TypeInfo &type : grammar->types)
+    for (const TypeInterfaceRule &rule : rules.typeInterfaces)
+      if (type.is(rule.implementer))
+        type.classes.emplace_back(rule.interface);
+
+  grammar->attributes =
+      mapObjects(root, "attributes", [](const json::Object &object) {
+        return AttrDefinition{text(object, "class"), text(object, "dialect"),
+                              text(object, "mnemonic"),
+                              mapObjects(object, "parameters", loadAttribute),
+                              parseFormat(text(object, "format"))};
+      });
+  for (AttrDefinition &definition : grammar->attributes) {
+    for (AttrSpec &parameter : definition.parameters)
+      grammar->resolve(parameter.kind);
+    if (definition.className != rules.deviceTypeClass)
+      continue;
+    grammar->deviceType = &definition;
+    for (auto &device : definition.parameters[0].kind.enumeration.enumerants)
+      grammar->devices.push_back(device.keyword);
+  }
+
+  grammar->ops = mapObjects(root, "ops", [&](const json::Object &op) {
+    return loadOp(op, grammar->types);
+  });
+  for (OpSpec &spec : grammar->ops) {
+    for (AttrSpec &attribute : spec.attributes)
+      grammar->resolve(attribute.kind);
+    grammar->bindRules(spec);
+    grammar->opsByName[spec.name] = &spec;
+    if (!spec.hasTrait("IsTerminator"))
+      grammar->statements.insert(grammar->statements.end(),
+                                 1 + spec.clauses.size(), &spec);
+  }
+  std::ranges::sort(grammar->statements, {}, [](const OpSpec *spec) {
+    return std::pair(spec->operands.size() + spec->attributes.size() +
+                         4 * spec->regions.size(),
+                     spec);
+  });
+  return grammar;
+}
+
+} // namespace accfuzz

@@ -1,0 +1,158 @@
+/// A dialect's grammar as plain data: what ODS says, bound to the hand-written
+/// rules that fit it.
+
+#ifndef ACCFUZZ_GENERATORS_GRAMMAR_H
+#define ACCFUZZ_GENERATORS_GRAMMAR_H
+
+#include "generators/Format.h"
+#include "generators/Rules.h"
+#include "generators/Types.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Error.h"
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace accfuzz {
+
+struct EnumSpec {
+  struct Enumerant {
+    std::string keyword;
+    int64_t value = 0;
+  };
+  std::vector<Enumerant> enumerants;
+  /// Empty unless this is a bit enum.
+  std::string separator;
+};
+
+struct AttrDefinition;
+
+/// The set of attributes that a property or parameter may hold.
+struct AttrKind {
+  enum Class {
+    Unknown,
+    Unit,
+    Bool,
+    Integer,
+    String,
+    SymbolName,
+    SymbolRef,
+    Type,
+    Array,
+    DenseArray,
+    Enum,
+    Defined
+  };
+  Class shape = Unknown;
+  /// Of an integer or a dense array's elements. Empty for a C++ integer.
+  std::string type;
+  /// The C++ class of a `Defined` attribute.
+  std::string className;
+  const AttrDefinition *definition = nullptr;
+  /// For an `Enum`, and for an `Integer` that encodes one.
+  EnumSpec enumeration;
+  /// One entry, for an `Array`.
+  std::vector<AttrKind> element;
+};
+
+struct AttrSpec {
+  std::string name;
+  AttrKind kind;
+  /// May be left out, perhaps because it has a default.
+  bool optional = false;
+};
+
+/// An `AttrDef`.
+struct AttrDefinition {
+  std::string className, dialect, mnemonic;
+  std::vector<AttrSpec> parameters;
+  Format format;
+
+  /// The whole attribute, given the part that its format describes.
+  std::string wrap(llvm::StringRef body) const;
+  /// The inverse of `wrap`.
+  llvm::StringRef unwrap(llvm::StringRef attribute) const;
+};
+
+enum class Arity { One, Optional, Many };
+
+/// A group of operands or results.
+struct ValueSpec {
+  std::string name;
+  Arity arity = Arity::One;
+  /// The palette's types that meet the constraint.
+  std::vector<const TypeInfo *> types;
+};
+
+struct RegionSpec {
+  std::string name;
+  bool singleBlock = false;
+};
+
+struct OpSpec {
+  std::string name;
+  /// With its namespaces.
+  std::string className;
+  std::vector<ValueSpec> operands, results;
+  std::vector<AttrSpec> attributes;
+  std::vector<RegionSpec> regions;
+  unsigned successors = 0;
+  std::vector<std::string> traits;
+  /// The ops that may hold this one; empty for any.
+  std::vector<std::string> parents;
+  /// What the trait or rule asks for at the end of each region.
+  std::string terminator;
+  /// The methods that the op's `extraClassDeclaration` declares.
+  std::vector<std::string> methods;
+  /// Empty when the op's parser and printer are written by hand.
+  Format format;
+
+  std::vector<const ClauseRule *> clauses;
+  std::vector<const OpRule *> rules;
+
+  bool hasTrait(llvm::StringRef trait) const;
+  bool hasOperandSegments() const;
+  std::optional<unsigned> operandIndex(llvm::StringRef group) const;
+  const AttrSpec *attribute(llvm::StringRef attributeName) const;
+  const ClauseRule *clause(llvm::StringRef clauseName) const;
+  /// The clause that an operand group or attribute belongs to, or null.
+  const ClauseRule *clauseOf(llvm::StringRef member) const;
+};
+
+class Grammar {
+public:
+  /// Reads what `readOds` wrote. `rules` must outlive the grammar.
+  static llvm::Expected<std::unique_ptr<Grammar>> load(llvm::StringRef json,
+                                                       const Rules &rules);
+
+  const OpSpec *op(llvm::StringRef name) const {
+    return opsByName.lookup(name);
+  }
+  const TypeInfo *type(llvm::StringRef text) const;
+
+  std::string dialect;
+  const Rules *rules = nullptr;
+  std::vector<OpSpec> ops;
+  /// The ops that can stand alone, simplest first. An op is listed once more
+  /// for each of its clauses, so that rich ops are drawn more often.
+  std::vector<const OpSpec *> statements;
+  /// The dialect's own attributes, and those of others that it includes.
+  std::vector<AttrDefinition> attributes;
+  /// The palette that every type is drawn from.
+  std::vector<TypeInfo> types;
+  /// The attribute that says which device a clause is for, or null.
+  const AttrDefinition *deviceType = nullptr;
+  /// Its keywords. The first stands for "no device type given".
+  std::vector<std::string> devices;
+
+private:
+  void resolve(AttrKind &kind) const;
+  void bindRules(OpSpec &spec) const;
+
+  llvm::StringMap<const OpSpec *> opsByName;
+};
+
+} // namespace accfuzz
+
+#endif // ACCFUZZ_GENERATORS_GRAMMAR_H

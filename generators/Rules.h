@@ -1,0 +1,96 @@
+/// Hand-written knowledge about a dialect: only what ODS cannot say.
+
+#ifndef ACCFUZZ_GENERATORS_RULES_H
+#define ACCFUZZ_GENERATORS_RULES_H
+
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringRef.h"
+#include <functional>
+#include <vector>
+
+namespace accfuzz {
+
+class Choices;
+class Generator;
+class Speller;
+struct Case;
+struct Draft;
+struct FormatElement;
+struct Op;
+
+/// A clause that may differ by device type, stored as parallel arrays. The rule
+/// applies to each op that has all the members it names.
+struct ClauseRule {
+  llvm::StringRef name;
+  /// The device types for which the bare keyword is given.
+  llvm::StringRef keywordOnly;
+  /// The clause's arguments: an operand group, or else an array attribute.
+  llvm::StringRef operands, values;
+  /// One device type for each argument, or for each segment if there are any.
+  llvm::StringRef deviceTypes;
+  /// How many operands each device type has.
+  llvm::StringRef segments;
+  /// What each operand is, such as a gang's `num`, `dim` or `static`.
+  llvm::StringRef argumentKinds;
+  /// For each segment, whether it starts with a device number.
+  llvm::StringRef devnum;
+
+  llvm::SmallVector<llvm::StringRef> members() const;
+  /// What `member` is to this clause, in words; empty if it is no member.
+  llvm::StringRef roleOf(llvm::StringRef member) const;
+};
+
+/// How to make some ops valid. Several rules may name one op; all apply.
+struct OpRule {
+  using Hook = std::function<void(Generator &, Draft &, Choices &)>;
+
+  std::vector<llvm::StringRef> ops;
+  /// Belongs at the top of the module, although it is no `Symbol`.
+  bool topLevel = false;
+  /// Must not be anywhere inside these.
+  std::vector<llvm::StringRef> notInside;
+  llvm::StringRef terminator;
+  /// Decides members before the generator fills in the others.
+  Hook prepare;
+  /// Mends what the generator filled in.
+  Hook adjust;
+  /// Fills the regions.
+  Hook regions;
+  /// Emits what must come after the op.
+  std::function<void(Generator &, const Op &, Choices &)> follow;
+  /// Names what is malformed about an op, beyond its clauses, or nothing.
+  std::function<llvm::StringRef(const Op &)> defect;
+  /// Removes that defect.
+  std::function<void(Case &, Op &)> mend;
+};
+
+/// How to spell a `custom<name>(…)`.
+struct DirectiveRule {
+  llvm::StringRef name;
+  void (*spell)(Speller &, const FormatElement &);
+  /// Keywords that the directive reads itself, to locate a parse error.
+  std::vector<llvm::StringRef> keywords = {};
+};
+
+/// An interface that the dialect attaches to somebody else's type.
+struct TypeInterfaceRule {
+  llvm::StringRef interface, implementer;
+};
+
+struct Rules {
+  /// The C++ class of the device type attribute.
+  llvm::StringRef deviceTypeClass;
+  /// Device types that no verifier has a reason to tell apart.
+  std::vector<llvm::StringRef> concreteDevices;
+  std::vector<TypeInterfaceRule> typeInterfaces;
+  /// Where two fit an op, the earlier one gets the members.
+  std::vector<ClauseRule> clauses;
+  std::vector<OpRule> ops;
+  std::vector<DirectiveRule> directives;
+
+  const DirectiveRule *directive(llvm::StringRef name) const;
+};
+
+} // namespace accfuzz
+
+#endif // ACCFUZZ_GENERATORS_RULES_H

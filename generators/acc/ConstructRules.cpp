@@ -1,0 +1,189 @@
+/// Which clauses go together on loops, routines and the other constructs.
+
+#include "generators/Clauses.h"
+#include "generators/Generator.h"
+#include "generators/acc/AccRules.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringSet.h"
+
+using namespace llvm;
+
+namespace accfuzz {
+
+static void dropDevices(Clause &clause, const StringSet<> &devices) {
+  erase_if(clause.entries, [&](const ClauseEntry &entry) {
+    return devices.contains(entry.device);
+  });
+}
+
+static void addDevices(StringSet<> &devices, const Clause &clause) {
+  for (const ClauseEntry &entry : clause.entries)
+    devices.insert(entry.device);
+}
+
+/// Leaves each device type in one of the clauses only, and returns them all.
+static StringSet<> makeExclusive(Op &op, SmallVector<StringRef> names,
+                                 Choices &choices) {
+  choices.shuffle(names);
+  StringSet<> taken;
+  for (StringRef name : names) {
+    dropDevices(*op.clause(name), taken);
+    addDevices(taken, *op.clause(name));
+  }
+  return taken;
+}
+
+static void adjustRoutine(Generator &, Draft &draft, Choices &choices) {
+  Op &routine = draft.op;
+  makeExclusive(routine, {"bind symbol", "bind string"}, choices);
+  SmallVector<StringRef> levels{"gang", "worker", "vector", "seq"};
+  StringSet<> devices = makeExclusive(routine, levels, choices);
+  // A level for all devices rules out a level for any one.
+  if (devices.size() < 2 || !devices.erase("none"))
+    return;
+  bool keepsDefault = choices.oneIn(3);
+  for (StringRef level : levels)
+    dropDevices(*routine.clause(level),
+                keepsDefault ? devices : StringSet<>{"none"});
+}
+
+static void prepareLoop(Generator &generator, Draft &loop, Choices &choices) {
+  unsigned dimensions = choices.pick({1, 1, 0, 2, 3});
+  for (StringRef group : {"lowerbound", "upperbound", "step"}) {
+    Values values;
+    while (values.size() < dimensions)
+      values.push_back(generator.valueFor(loop, group, choices));
+    loop.setGroup(group, std::move(values));
+  }
+  std::string inclusive;
+  if (dimensions > 0 && choices.oneIn(2)) {
+    for (unsigned i = 0; i < dimensions; ++i)
+      (inclusive += i ? ", " : "array<i1: ") +=
+          choices.oneIn(2) ? "true" : "false";
+    inclusive += ">";
+  }
+  loop.setProperty("inclusiveUpperbound", inclusive);
+
+  // A yield feeds the next iteration too, unless the loop is unstructured.
+  bool isUnstructured = dimensions == 0 && choices.oneIn(2);
+  loop.setProperty("unstructured", isUnstructured ? "unit" : "");
+  if (!isUnstructured)
+    loop.resultTypes.emplace();
+}
+
+static void adjustLoop(Generator &, Draft &draft, Choices &choices) {
+  Op &loop = draft.op;
+  SmallVector<StringRef> modes{"independent", "auto", "seq"};
+  if (!makeExclusive(loop, modes, choices).contains("none"))
+    loop.clause(choices.pick(modes))->entries.push_back({"none"});
+  StringSet<> sequential;
+  addDevices(sequential, *loop.clause("seq"));
+  for (StringRef level : {"gang", "worker", "vector"})
+    dropDevices(*loop.clause(level), sequential);
+  for (ClauseEntry &entry : loop.clause("collapse")->entries)
+    entry.value = std::to_string(choices.between(1, 3)) + " : i64";
+}
+
+static void emitLoopNest(Generator &generator, unsigned depth,
+                         Choices &choices) {
+  if (depth == 0)
+    return;
+  ValueId bound = generator.valueOf("index", choices);
+  Op loop{.name = "scf.for", .operands = {Values(3, bound)}, .regions = {{}}};
+  generator.addBlock(loop, 0, {"index"}, [&](ArrayRef<ValueId>) {
+    emitLoopNest(generator, depth - 1, choices);
+    generator.append({.name = "scf.yield"});
+  });
+  generator.append(std::move(loop));
+}
+
+static std::vector<std::string> inductionTypes(const Case &source,
+                                               const Op &loop) {
+  std::vector<std::string> types;
+  for (ValueId bound : loop.group("lowerbound"))
+    types.push_back(source.typeOf(bound));
+  return types;
+}
+
+static void fillLoop(Generator &generator, Draft &draft, Choices &choices) {
+  std::vector<std::string> induction =
+      inductionTypes(generator.result, draft.op);
+  if (!induction.empty() || !draft.op.property("unstructured").empty())
+    return generator.fillRegion(draft, 0, induction, *draft.resultTypes,
+                                choices);
+  // With no bounds of its own, it wraps as many loops as it collapses.
+  unsigned depth = 1;
+  for (const ClauseEntry &entry : draft.op.clause("collapse")->entries)
+    depth = std::max<unsigned>(depth, std::stoi(entry.value));
+  generator.addBlock(draft.op, 0, {}, [&](ArrayRef<ValueId>) {
+    emitLoopNest(generator, depth, choices);
+    generator.terminate("acc.yield", {}, choices);
+  });
+}
+
+static StringRef loopDefect(const Op &loop) {
+  bool matches =
+      loop.regions[0].empty() ||
+      loop.regions[0][0].arguments.size() == loop.group("lowerbound").size();
+  return matches ? "" : "loop bounds without one induction variable each";
+}
+
+static void mendLoop(Case &source, Op &loop) {
+  Values &induction = loop.regions[0][0].arguments;
+  while (induction.size() < loop.group("lowerbound").size())
+    induction.push_back(source.addValue("index"));
+  if (induction.size() == loop.group("lowerbound").size())
+    return;
+  // The surplus becomes values that the block defines for itself.
+  size_t kept = loop.group("lowerbound").size();
+  loop.regions[0][0].ops.push_front(
+      {.name = "builtin.unrealized_conversion_cast",
+       .results = Values(ArrayRef(induction).drop_front(kept))});
+  induction.truncate(kept);
+}
+
+/// On these ops a keyword is a unit attribute, and excludes its operands.
+static void adjustQueues(Generator &, Draft &draft, Choices &) {
+  Op &op = draft.op;
+  if (!op.group("asyncOperand").empty())
+    op.setProperty("async", "");
+  if (op.group("waitOperands").empty())
+    op.setGroup("waitDevnum", {});
+  else
+    op.setProperty("wait", "");
+}
+
+/// Some ops must say something: failing all else, they get `property`.
+static OpRule::Hook neverEmpty(StringRef property, StringRef keyword) {
+  return [=](Generator &, Draft &draft, Choices &) {
+    Op &op = draft.op;
+    for (auto [spec, values] : zip(op.spec->operands, op.operands))
+      if (!values.empty() && spec.name != "ifCond")
+        return;
+    if (op.property(property).empty())
+      op.setProperty(
+          property,
+          enumAttribute(*op.spec->attribute(property)->kind.definition,
+                        keyword));
+  };
+}
+
+std::vector<OpRule> accConstructRules() {
+  return {
+      {.ops = {"acc.routine"}, .topLevel = true, .adjust = adjustRoutine},
+      {.ops = {"acc.loop"},
+       .prepare = prepareLoop,
+       .adjust = adjustLoop,
+       .regions = fillLoop,
+       .defect = loopDefect,
+       .mend = mendLoop},
+      {.ops = {"acc.enter_data", "acc.exit_data", "acc.wait"},
+       .adjust = adjustQueues},
+      {.ops = {"acc.init", "acc.shutdown", "acc.set"},
+       .notInside = {"acc.parallel", "acc.serial", "acc.kernels", "acc.loop"}},
+      {.ops = {"acc.set"}, .adjust = neverEmpty("device_type", "nvidia")},
+      {.ops = {"acc.data"}, .adjust = neverEmpty("defaultAttr", "none")},
+  };
+}
+
+} // namespace accfuzz

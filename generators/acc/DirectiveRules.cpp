@@ -1,0 +1,174 @@
+/// How to spell each of the dialect's `custom<…>` directives.
+
+#include "generators/Clauses.h"
+#include "generators/Speller.h"
+#include "generators/acc/AccRules.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace accfuzz {
+
+static std::string deviceText(const Speller &speller, StringRef device) {
+  return enumAttribute(*speller.out.source.grammar->deviceType, device);
+}
+
+static SmallVector<const Clause *, 2>
+clausesOf(const Op &op, const FormatElement &directive) {
+  SmallVector<const Clause *, 2> clauses;
+  for (StringRef member : directive.variables())
+    for (const Clause &clause : op.clauses)
+      if (!clause.rule->roleOf(member).empty() &&
+          !is_contained(clauses, &clause))
+        clauses.push_back(&clause);
+  return clauses;
+}
+
+/// `{devnum: num=%0 : i32, …} [device]`, with the parts that the clause has.
+static void spellEntry(Speller &speller, const Clause &clause,
+                       const ClauseEntry &entry) {
+  Writer &out = speller.out;
+  bool hasBraces = !clause.rule->segments.empty();
+  out << (hasBraces ? "{" : "") << (entry.devnum ? "devnum: " : "");
+  if (!entry.value.empty()) {
+    StringRef value = entry.value;
+    if (speller.choices.oneIn(2))
+      value.consume_back(" : i64");
+    out << (clause.rule->name == "gang" ? "dim: " : "") << value;
+  }
+  for (auto [index, operand] : enumerate(entry.operands)) {
+    out << (index ? ", " : "");
+    if (!entry.kinds.empty())
+      out << StringRef(entry.kinds[index]).lower() << "=";
+    out.values(operand);
+    (out << " : ").types(operand);
+  }
+  out << (hasBraces ? "}" : "");
+  if (entry.device != "none" || speller.choices.oneIn(4))
+    out << " [" << deviceText(speller, entry.device) << "]";
+}
+
+/// The entries that have arguments, between commas.
+static void spellArguments(Speller &speller, const FormatElement &directive) {
+  SmallVector<const Clause *, 2> clauses = clausesOf(speller.op, directive);
+  speller.choices.shuffle(clauses);
+  ListSeparator comma;
+  for (const Clause *clause : clauses)
+    for (const ClauseEntry &entry : clause->entries) {
+      if (entry.isKeywordOnly())
+        continue;
+      speller.out << comma;
+      spellEntry(speller, *clause, entry);
+    }
+}
+
+/// Nothing for a bare keyword, or else `([keyword-only devices], arguments)`.
+static void spellKeywordClause(Speller &speller,
+                               const FormatElement &directive) {
+  const Clause &clause = *clausesOf(speller.op, directive)[0];
+  SmallVector<std::string> keywords;
+  bool hasArguments = false;
+  for (const ClauseEntry &entry : clause.entries) {
+    if (!entry.isKeywordOnly())
+      hasArguments = true;
+    else if (!speller.defersKeywords(clause))
+      keywords.push_back(deviceText(speller, entry.device));
+  }
+  if (!hasArguments && keywords.size() == 1 && clause.hasKeyword("none") &&
+      !speller.choices.oneIn(16))
+    return;
+  speller.out << "(";
+  if (!keywords.empty())
+    speller.out << "[" << join(keywords, ", ") << (hasArguments ? "], " : "]");
+  spellArguments(speller, directive);
+  speller.out << ")";
+}
+
+static ArrayRef<ValueId> firstGroup(const Speller &speller,
+                                    const FormatElement &directive) {
+  return speller.op.group(directive.variables()[0]);
+}
+
+static void spellTypedList(Writer &out, ArrayRef<ValueId> values) {
+  (out << "(").values(values);
+  (out << " : ").types(values);
+  out << ")";
+}
+
+static void spellKeywordOrOperands(Speller &speller,
+                                   const FormatElement &directive) {
+  if (ArrayRef<ValueId> values = firstGroup(speller, directive);
+      !values.empty())
+    spellTypedList(speller.out, values);
+}
+
+static void spellVar(Speller &speller, const FormatElement &directive) {
+  speller.out.space() << (speller.choices.oneIn(8) ? "var(" : "varPtr(");
+  speller.out.values(firstGroup(speller, directive));
+}
+
+static void spellAccVar(Speller &speller, const FormatElement &directive) {
+  speller.out.space() << (speller.choices.oneIn(8) ? "accVar" : "accPtr");
+  spellTypedList(speller.out, firstGroup(speller, directive));
+}
+
+static void spellVarPtrType(Speller &speller, const FormatElement &directive) {
+  const Case &source = speller.out.source;
+  const std::string &type = source.typeOf(firstGroup(speller, directive)[0]);
+  StringRef varType = speller.op.property(directive.variables()[1]);
+  const TypeInfo *known = source.grammar->type(type);
+  speller.out.space() << type << ")";
+  if (!known || known->element != varType || speller.choices.oneIn(4))
+    speller.out << " varType(" << varType << ")";
+}
+
+static void spellAttribute(Speller &speller, const FormatElement &directive) {
+  speller.out << speller.op.property(directive.variables()[0]);
+}
+
+static void spellCombined(Speller &speller, const FormatElement &directive) {
+  StringRef name = directive.variables()[0];
+  StringRef keyword =
+      enumKeyword(*speller.op.spec->attribute(name)->kind.definition,
+                  speller.op.property(name));
+  speller.out << keyword.split('_').first;
+}
+
+static void spellLoopControl(Speller &speller, const FormatElement &) {
+  const Op &loop = speller.op;
+  Writer &out = speller.out;
+  if (!loop.group("lowerbound").empty()) {
+    (out.space() << "control(").arguments(loop.regions[0][0].arguments, " : ");
+    spellTypedList(out << ") = ", loop.group("lowerbound"));
+    spellTypedList(out << " to ", loop.group("upperbound"));
+    spellTypedList(out << " step ", loop.group("step"));
+  }
+  out.space().region(loop.regions[0], /*showsEntryArguments=*/false);
+}
+
+std::vector<DirectiveRule> accDirectiveRules() {
+  return {
+      {"DeviceTypeOperandsWithKeywordOnly", spellKeywordClause},
+      {"WaitClause", spellKeywordClause, {"devnum"}},
+      {"GangClause", spellKeywordClause, {"num", "dim", "static"}},
+      {"RoutineGangClause", spellKeywordClause, {"dim"}},
+      {"DeviceTypeArrayAttr", spellKeywordClause},
+      {"DeviceTypeOperands", spellArguments},
+      {"DeviceTypeOperandsWithSegment", spellArguments},
+      {"NumGangs", spellArguments},
+      {"BindName", spellArguments},
+      {"OperandWithKeywordOnly", spellKeywordOrOperands},
+      {"OperandsWithKeywordOnly", spellKeywordOrOperands},
+      {"Var", spellVar, {"var", "varPtr"}},
+      {"AccVar", spellAccVar, {"accVar", "accPtr"}},
+      {"VarPtrType", spellVarPtrType, {"varType"}},
+      {"RecipeSym", spellAttribute},
+      {"CombinedConstructsLoop",
+       spellCombined,
+       {"kernels", "parallel", "serial"}},
+      {"LoopControl", spellLoopControl, {"control", "to", "step"}},
+  };
+}
+
+} // namespace accfuzz

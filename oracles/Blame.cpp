@@ -1,0 +1,281 @@
+#include "oracles/Blame.h"
+
+#include "generators/Clauses.h"
+#include "generators/Tokens.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include <map>
+
+using namespace llvm;
+
+namespace accfuzz {
+
+static std::string nameOf(const FormatElement &directive) {
+  return "custom<" + directive.text + ">";
+}
+
+/// The code that handles an op as a whole. Ops of one ODS class share a format,
+/// so the first of them stands for all.
+static std::string wholeOpCulprit(const Grammar &grammar, StringRef op,
+                                  Action action) {
+  if (action == Action::GenericRoundTrip)
+    return "generic form";
+  if (action == Action::BytecodeRoundTrip)
+    return "bytecode";
+  if (const OpSpec *spec = grammar.op(op);
+      spec && !spec->format.children.empty())
+    op = find_if(grammar.ops, [&](const OpSpec &other) {
+           return other.format == spec->format;
+         })->name;
+  return "format of " + op.str();
+}
+
+/// `#acc.var_name` for a token or attribute that starts that way.
+static std::string attributeCulprit(const Grammar &grammar, StringRef text) {
+  if (!text.consume_front("#" + grammar.dialect) ||
+      !(text.starts_with(".") || text.starts_with("<")))
+    return {};
+  text = text.drop_front();
+  return "#" + grammar.dialect + "." + takeToken(text).rtrim().str();
+}
+
+static Fault blameDifference(const Grammar &grammar,
+                             const Difference &difference, Action action) {
+  const OpSpec *spec = grammar.op(difference.op);
+  const ClauseRule *clause = spec ? spec->clauseOf(difference.member) : nullptr;
+  bool isCustom =
+      action == Action::CustomRoundTrip || action == Action::ReadSpelling;
+  const FormatElement *directive =
+      spec && isCustom ? spec->format.customDirectiveOf(difference.member)
+                       : nullptr;
+
+  Fault fault{.severity = difference.isCosmetic() ? Severity::Cosmetic
+                                                  : Severity::LostMeaning,
+              .culprit = directive
+                             ? nameOf(*directive)
+                             : wholeOpCulprit(grammar, difference.op, action),
+              .op = difference.op,
+              .detail = difference.describe(),
+              .member = difference.member,
+              .before = difference.before,
+              .after = difference.after,
+              .action = action};
+  std::string what =
+      clause ? clause->roleOf(difference.member).str() : difference.member;
+  if (StringRef(what).contains('.'))
+    what = "a discardable attribute";
+  fault.symptom = std::array{
+      "drops " + what, "invents " + what, "changes " + what,
+      std::string("turns an absent array into an empty one"),
+      std::string("turns an empty array into an absent one")}[difference.kind];
+
+  // An attribute that no directive handles is printed by its own code.
+  if (std::string own = attributeCulprit(grammar, difference.before);
+      !own.empty() && !directive && difference.kind == Difference::Changed) {
+    fault.culprit = own;
+    fault.symptom = "changes its parameters";
+  }
+  return fault;
+}
+
+/// Where a difference comes among those of its clause's arguments: the first
+/// explains the rest. Nothing for any other difference.
+static std::optional<std::pair<const ClauseRule *, size_t>>
+rankInClause(const Grammar &grammar, const Difference &difference) {
+  const OpSpec *spec = grammar.op(difference.op);
+  const ClauseRule *clause = spec ? spec->clauseOf(difference.member) : nullptr;
+  if (!clause || difference.isCosmetic() ||
+      difference.member == clause->keywordOnly)
+    return std::nullopt;
+  SmallVector<StringRef> members = clause->members();
+  return std::pair(clause, find(members, difference.member) - members.begin());
+}
+
+Verdict blameDifferences(const Grammar &grammar,
+                         ArrayRef<Difference> differences, Action action,
+                         const std::string &argument) {
+  std::map<std::pair<const void *, const ClauseRule *>, size_t> firstRanks;
+  for (const Difference &difference : differences)
+    if (auto rank = rankInClause(grammar, difference)) {
+      size_t &first =
+          firstRanks.try_emplace({difference.owner, rank->first}, rank->second)
+              .first->second;
+      first = std::min(first, rank->second);
+    }
+
+  Verdict verdict;
+  for (const Difference &difference : differences) {
+    if (auto rank = rankInClause(grammar, difference);
+        rank && rank->second != firstRanks[{difference.owner, rank->first}])
+      continue;
+    Fault fault = blameDifference(grammar, difference, action);
+    fault.argument = argument;
+    verdict.add(std::move(fault));
+  }
+  return verdict;
+}
+
+std::string generalize(StringRef message) {
+  message = message.split('\n').first;
+  if (message.consume_front("custom op '"))
+    message = message.split("' ").second;
+  else if (message.starts_with("'") && message.contains("' op "))
+    message = message.split("' op ").second;
+  message = message.split(", but").first.split(": ").first;
+
+  std::string general;
+  while (!message.empty()) {
+    char first = message[0];
+    size_t close = message.find(first, 1);
+    if (StringRef("'\"`").contains(first) && close != StringRef::npos) {
+      // Expected punctuation says where the parser was; the rest is input.
+      general += close <= 3 && !isAlnum(message[1])
+                     ? message.take_front(close + 1)
+                     : "'_'";
+      message = message.drop_front(close + 1);
+    } else if (isDigit(first)) {
+      general += 'N';
+      message = message.drop_while(isDigit);
+    } else {
+      general += first;
+      message = message.drop_front();
+    }
+  }
+  return general;
+}
+
+static StringRef opNameOn(StringRef line) {
+  line = line.ltrim();
+  if (line.starts_with("%"))
+    line = line.split(" = ").second;
+  return line.empty() ? line : takeToken(line).rtrim().trim('"');
+}
+
+/// The custom directive that reads what follows `keyword`, or null. Nothing if
+/// the format has no such keyword.
+static std::optional<const FormatElement *>
+directiveAfter(const Grammar &grammar, const Format &format,
+               StringRef keyword) {
+  std::optional<const FormatElement *> found;
+  format.walk([&](const FormatElement &parent) {
+    if (parent.kind == FormatElement::Custom)
+      if (const DirectiveRule *rule = grammar.rules->directive(parent.text);
+          rule && !found && is_contained(rule->keywords, keyword))
+        found = &parent;
+    bool isAfter = false;
+    for (const FormatElement &child : parent.children) {
+      if (child.kind == FormatElement::Literal &&
+          isBareIdentifier(child.text)) {
+        isAfter = child.text == keyword;
+        if (isAfter)
+          found = nullptr;
+      } else if (isAfter && child.kind != FormatElement::Literal) {
+        found = child.kind == FormatElement::Custom ? &child : nullptr;
+        isAfter = false;
+      }
+    }
+  });
+  return found;
+}
+
+namespace {
+
+/// What surrounds a place in printed text.
+struct Place {
+  const Op *op = nullptr;
+  StringRef opName;
+  const FormatElement *directive = nullptr;
+  /// The dialect attribute whose brackets the place is in, if any.
+  std::string attribute;
+};
+
+} // namespace
+
+static Place findPlace(const Case &source, ArrayRef<StringRef> lines,
+                       size_t index, size_t column) {
+  const Grammar &grammar = *source.grammar;
+  auto indentOf = [&](size_t i) { return lines[i].find_first_not_of(' '); };
+  // What follows a region belongs to the op that opened it.
+  size_t header = index;
+  if (lines[index].ltrim().starts_with("}") ||
+      lines[index].ltrim().starts_with("^"))
+    while (header > 0 && (indentOf(header) != indentOf(index) ||
+                          StringRef("}^").contains(lines[header].ltrim()[0])))
+      --header;
+
+  Place place{.opName = opNameOn(lines[header])};
+  size_t earlier = count_if(lines.take_front(header), [&](StringRef line) {
+    return opNameOn(line) == place.opName;
+  });
+  source.module.walkConst([&](const Op &op) {
+    if (op.name == place.opName && earlier-- == 0)
+      place.op = &op;
+  });
+
+  const OpSpec *spec = grammar.op(place.opName);
+  SmallVector<std::string> enclosing;
+  StringRef previous;
+  for (StringRef token : tokenize(lines[index])) {
+    if (token.begin() >= lines[index].begin() + column)
+      break;
+    if (bracketStep(token) > 0) {
+      if (enclosing.empty() && token[0] == '{')
+        place.directive = nullptr;
+      enclosing.push_back(
+          previous.starts_with("#") && token[0] == '<'
+              ? attributeCulprit(grammar,
+                                 lines[index].substr(previous.begin() -
+                                                     lines[index].begin()))
+              : "");
+    } else if (bracketStep(token) < 0 && !enclosing.empty()) {
+      enclosing.pop_back();
+    } else if (spec && enclosing.empty()) {
+      place.directive = directiveAfter(grammar, spec->format, token.rtrim())
+                            .value_or(place.directive);
+    }
+    previous = token;
+  }
+  for (const std::string &attribute : enclosing)
+    if (!attribute.empty())
+      place.attribute = attribute;
+  return place;
+}
+
+Fault blameParseError(const Case &source, StringRef text,
+                      const Diagnostic &error, Action action,
+                      const std::string &argument) {
+  const Grammar &grammar = *source.grammar;
+  SmallVector<StringRef, 32> lines;
+  text.split(lines, '\n');
+  Place place;
+  Fault fault{.severity = Severity::Unparsable,
+              .symptom =
+                  "prints what does not parse: " + generalize(error.message),
+              .detail = error.message,
+              .action = action,
+              .argument = argument};
+  if (error.line > 0 && error.line <= lines.size() &&
+      !lines[error.line - 1].trim().empty()) {
+    StringRef line = lines[error.line - 1];
+    place = findPlace(source, lines, error.line - 1, error.column - 1);
+    size_t indent =
+        std::min<size_t>(line.find_first_not_of(' '), error.column - 1);
+    fault.detail += ("\n" + line.substr(indent) + "\n" +
+                     std::string(error.column - 1 - indent, ' ') + "^")
+                        .str();
+  }
+
+  fault.op = place.opName;
+  fault.culprit = !place.attribute.empty() ? place.attribute
+                  : place.directive
+                      ? nameOf(*place.directive)
+                      : wholeOpCulprit(grammar, place.opName, action);
+  if (place.op && place.directive)
+    for (const Clause &clause : place.op->clauses)
+      if (fault.shape.empty() &&
+          is_contained(place.directive->variables(), clause.rule->members()[0]))
+        fault.shape = shapeOf(grammar, *place.op, clause);
+  return fault;
+}
+
+} // namespace accfuzz

@@ -1,0 +1,28 @@
+/// From a symptom in some op to the code that is responsible for it.
+
+#ifndef ACCFUZZ_ORACLES_BLAME_H
+#define ACCFUZZ_ORACLES_BLAME_H
+
+#include "oracles/Compare.h"
+#include "oracles/Verdict.h"
+
+namespace accfuzz {
+
+/// One fault for each thing that a round trip got wrong. A clause's parallel
+/// arrays change together, so they count as one thing.
+Verdict blameDifferences(const Grammar &grammar,
+                         llvm::ArrayRef<Difference> differences, Action action,
+                         const std::string &argument = {});
+
+/// The fault when `source`, printed as `text`, does not parse. `text` has an op
+/// a line, and is empty for bytecode.
+Fault blameParseError(const Case &source, llvm::StringRef text,
+                      const Diagnostic &error, Action action,
+                      const std::string &argument = {});
+
+/// A diagnostic without the names, numbers and types of one input.
+std::string generalize(llvm::StringRef message);
+
+} // namespace accfuzz
+
+#endif // ACCFUZZ_ORACLES_BLAME_H

@@ -1,0 +1,29 @@
+/// Bytecode of each version reads back as the same IR, with the same locations.
+
+#include "oracles/Blame.h"
+#include "oracles/Oracle.h"
+
+namespace accfuzz {
+
+Verdict checkBytecodeRoundTrip(const Subject &subject, unsigned version) {
+  constexpr Action action = Action::BytecodeRoundTrip;
+  std::string argument = std::to_string(version);
+  return attempt(action, argument, [&] {
+    Session &session = *subject.session;
+    std::optional<std::string> bytes =
+        session.writeBytecode(subject.module.get(), version);
+    if (!bytes)
+      return Verdict::skipped("bytecode: the writer refuses version " +
+                              argument);
+    OwnedOp reread = session.parse(*bytes);
+    if (!reread)
+      return Verdict::of(blameParseError(subject.source, {}, session.diagnostic,
+                                         action, argument));
+    return blameDifferences(session.grammar,
+                            compare(session, subject.module.get(), reread.get(),
+                                    /*withLocations=*/true),
+                            action, argument);
+  });
+}
+
+} // namespace accfuzz

@@ -1,0 +1,52 @@
+/// Structural comparison of IR.
+
+#ifndef ACCFUZZ_ORACLES_COMPARE_H
+#define ACCFUZZ_ORACLES_COMPARE_H
+
+#include "oracles/Session.h"
+
+namespace mlir {
+class NamedAttribute;
+class ValueRange;
+} // namespace mlir
+
+namespace accfuzz {
+
+struct Difference {
+  enum Kind {
+    Dropped,
+    Added,
+    Changed,
+    /// An absent array came back empty, or the reverse. The meaning is kept.
+    EmptyForAbsent,
+    AbsentForEmpty
+  };
+  Kind kind;
+  /// The op on the first side, and its name.
+  const void *owner;
+  std::string op;
+  /// A property, attribute or operand group, or else words such as `regions`.
+  std::string member;
+  /// Empty for an absent member.
+  std::string before, after;
+
+  bool isCosmetic() const { return kind >= EmptyForAbsent; }
+  /// One sentence that says which op and member differ, and how.
+  std::string describe() const;
+};
+
+/// Every difference between two ops of one context. Values from outside them
+/// must be the same values.
+std::vector<Difference> compare(Session &session, mlir::Operation *before,
+                                mlir::Operation *after,
+                                bool withLocations = false);
+
+/// The op's operands by ODS group; nothing if they do not divide that way.
+std::optional<llvm::SmallVector<mlir::ValueRange, 3>>
+operandGroups(mlir::Operation *op, const OpSpec &spec);
+
+llvm::ArrayRef<mlir::NamedAttribute> propertiesOf(mlir::Operation *op);
+
+} // namespace accfuzz
+
+#endif // ACCFUZZ_ORACLES_COMPARE_H

@@ -1,0 +1,18 @@
+#include "oracles/CoreDialects.h"
+
+#include "mlir/IR/Dialect.h"
+
+// The dialect classes alone: their ops' headers take many seconds to compile.
+#include "mlir/Dialect/Arith/IR/ArithOpsDialect.h.inc"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOpsDialect.h.inc"
+#include "mlir/Dialect/Func/IR/FuncOpsDialect.h.inc"
+#include "mlir/Dialect/OpenACC/OpenACCOpsDialect.h.inc"
+#include "mlir/Dialect/SCF/IR/SCFOpsDialect.h.inc"
+
+using namespace mlir;
+
+void accfuzz::loadCoreDialects(MLIRContext &context) {
+  context.loadDialect<acc::OpenACCDialect, arith::ArithDialect,
+                      cf::ControlFlowDialect, func::FuncDialect,
+                      scf::SCFDialect>();
+}

@@ -1,0 +1,80 @@
+/// What the custom printer writes, the custom parser reads back as the same IR,
+/// which prints as the same text.
+
+#include "generators/Clauses.h"
+#include "oracles/Blame.h"
+#include "oracles/Oracle.h"
+
+using namespace llvm;
+
+namespace accfuzz {
+
+static Fault reprintFault(const Subject &subject, StringRef first,
+                          StringRef second) {
+  size_t same = std::ranges::mismatch(first, second).in1 - first.begin();
+  size_t start = first.rfind('\n', same) + 1;
+  auto lineOf = [&](StringRef text) {
+    return text.substr(start).split('\n').first.trim().str();
+  };
+  Diagnostic where{.line = unsigned(first.take_front(same).count('\n') + 1),
+                   .column = unsigned(same - start + 1)};
+  Fault fault =
+      blameParseError(subject.source, first, where, Action::CustomRoundTrip);
+  fault.severity = Severity::Cosmetic;
+  fault.symptom = "prints other text the second time";
+  fault.before = lineOf(first);
+  fault.after = lineOf(second);
+  fault.detail = "first:  " + fault.before + "\nsecond: " + fault.after;
+  fault.shape.clear();
+  return fault;
+}
+
+static Verdict roundTrip(const Subject &subject) {
+  Session &session = *subject.session;
+  std::string text = session.print(subject.module.get(), Form::Custom);
+  OwnedOp reparsed = session.parse(text);
+  if (!reparsed)
+    return Verdict::of(blameParseError(subject.source, text, session.diagnostic,
+                                       Action::CustomRoundTrip));
+
+  std::vector<Difference> differences =
+      compare(session, subject.module.get(), reparsed.get());
+  Verdict verdict =
+      blameDifferences(session.grammar, differences, Action::CustomRoundTrip);
+  // A real difference explains whatever would follow from it.
+  if (!all_of(differences, [](auto &each) { return each.isCosmetic(); }))
+    return verdict;
+  if (!differences.empty() && !session.verify(reparsed.get())) {
+    verdict.add(blameParseError(subject.source, text, session.diagnostic,
+                                Action::CustomRoundTrip));
+    return verdict;
+  }
+  // Other dialects' differences are not compared, so their text may differ.
+  if (std::string again = session.print(reparsed.get(), Form::Custom);
+      again != text)
+    if (Fault fault = reprintFault(subject, text, again);
+        session.grammar.op(fault.op))
+      verdict.add(std::move(fault));
+  return verdict;
+}
+
+Verdict checkCustomRoundTrip(const Subject &subject, unsigned) {
+  Verdict verdict =
+      attempt(Action::CustomRoundTrip, {}, [&] { return roundTrip(subject); });
+  if (verdict.faults.empty() || verdict.faults.back().shape.empty())
+    return verdict;
+
+  // A parse error hides every other fault, so try again without its clause.
+  Case rest = subject.source;
+  removeShapes(rest, {verdict.faults.back().shape});
+  Subject remainder = subject.session->build(std::move(rest));
+  verdict.add(attempt(Action::Read, {}, [&] {
+    return remainder.module && subject.session->verify(remainder.module.get())
+               ? checkCustomRoundTrip(remainder)
+               : Verdict::skipped(
+                     "custom: what is left beside a parse error is not valid");
+  }));
+  return verdict;
+}
+
+} // namespace accfuzz

@@ -1,0 +1,24 @@
+/// Generic form reads back as the same IR, with the same locations.
+
+#include "oracles/Blame.h"
+#include "oracles/Oracle.h"
+
+namespace accfuzz {
+
+Verdict checkGenericRoundTrip(const Subject &subject, unsigned) {
+  constexpr Action action = Action::GenericRoundTrip;
+  return attempt(action, {}, [&] {
+    Session &session = *subject.session;
+    std::string text = session.print(subject.module.get(), Form::Generic);
+    OwnedOp reparsed = session.parse(text);
+    if (!reparsed)
+      return Verdict::of(
+          blameParseError(subject.source, text, session.diagnostic, action));
+    return blameDifferences(session.grammar,
+                            compare(session, subject.module.get(),
+                                    reparsed.get(), /*withLocations=*/true),
+                            action);
+  });
+}
+
+} // namespace accfuzz

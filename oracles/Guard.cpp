@@ -1,0 +1,190 @@
+#include "oracles/Guard.h"
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Compiler.h"
+#include "llvm/Support/ErrorHandling.h"
+#include "llvm/Support/PrettyStackTrace.h"
+#include <csetjmp>
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+#include <new>
+#include <sanitizer/asan_interface.h>
+#include <sys/resource.h>
+#include <sys/time.h>
+
+namespace accfuzz {
+
+constexpr int crashSignals[] = {SIGSEGV, SIGBUS,  SIGILL,
+                                SIGFPE,  SIGABRT, SIGTRAP};
+constexpr long ticksPerSecond = 20;
+
+namespace {
+
+/// Shared with signal handlers, so nothing in it allocates.
+struct State {
+  sigjmp_buf *volatile escape = nullptr;
+  volatile bool hasCrash = false;
+  Crash::Kind kind = Crash::Signal;
+  char message[512] = {};
+  Stack stack;
+
+  struct sigaction previous[NSIG] = {};
+  Limits limits;
+  volatile unsigned ticks = 0;
+  unsigned crashCount = 0;
+  bool hasPassedLimit = false;
+};
+
+} // namespace
+
+static State state;
+
+/// Keeps the first of several: a sanitizer report may be followed by a signal.
+static void record(Crash::Kind kind, const char *message) {
+  if (state.hasCrash)
+    return;
+  state.hasCrash = true;
+  state.kind = kind;
+  state.hasPassedLimit |= kind == Crash::Hang || kind == Crash::OutOfMemory;
+  std::snprintf(state.message, sizeof(state.message), "%s", message);
+  state.stack.capture();
+}
+
+[[noreturn]] static void abandon(Crash::Kind kind, const char *message) {
+  if (!state.escape) {
+    std::fprintf(stderr, "%s\n", message);
+    std::abort();
+  }
+  record(kind, message);
+  siglongjmp(*state.escape, 1);
+}
+
+static void onCrashSignal(int number, siginfo_t *, void *) {
+  if (state.escape)
+    abandon(Crash::Signal, sigdescr_np(number));
+  sigaction(number, &state.previous[number], nullptr);
+  raise(number);
+}
+
+static void onTick(int, siginfo_t *, void *) {
+  if (!state.escape || state.hasCrash)
+    return;
+  state.ticks = state.ticks + 1;
+  if (peakMegabytes() > state.limits.megabytes)
+    abandon(Crash::OutOfMemory, "the memory limit was passed");
+  if (state.ticks > state.limits.seconds * ticksPerSecond)
+    abandon(Crash::Hang, "the time limit was passed");
+}
+
+static void handle(int number, void (*handler)(int, siginfo_t *, void *)) {
+  struct sigaction action = {};
+  action.sa_sigaction = handler;
+  // With no signal blocked in a handler, the jump needs no system call.
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART;
+  sigaction(number, &action, &state.previous[number]);
+}
+
+static bool installHandlers() {
+  // A stack overflow leaves no room to handle it in.
+  static char spareStack[1 << 18];
+  stack_t spare = {.ss_sp = spareStack, .ss_size = sizeof(spareStack)};
+  sigaltstack(&spare, nullptr);
+  for (int number : crashSignals)
+    handle(number, onCrashSignal);
+
+  llvm::install_fatal_error_handler([](void *, const char *reason, bool) {
+    abandon(Crash::Assertion, reason);
+  });
+  llvm::install_bad_alloc_error_handler([](void *, const char *reason, bool) {
+    abandon(Crash::OutOfMemory, reason);
+  });
+  std::set_new_handler([] { abandon(Crash::OutOfMemory, "new failed"); });
+#if LLVM_ADDRESS_SANITIZER_BUILD
+  __asan_set_error_report_callback([](const char *) {
+    if (!state.escape)
+      std::abort();
+    char message[sizeof(state.message)];
+    std::snprintf(message, sizeof(message), "AddressSanitizer: %s",
+                  __asan_get_report_description());
+    record(Crash::Sanitizer, message);
+  });
+#endif
+  return true;
+}
+
+std::optional<Crash> guarded(llvm::function_ref<void()> action) {
+  [[maybe_unused]] static bool isInstalled = installHandlers();
+  const void *prettyStack = llvm::SavePrettyStackState();
+  sigjmp_buf *outer = state.escape;
+  sigjmp_buf escape;
+  if (sigsetjmp(escape, /*savemask=*/0) == 0) {
+    state.ticks = 0;
+    state.escape = &escape;
+    action();
+  }
+  state.escape = outer;
+  if (!state.hasCrash)
+    return std::nullopt;
+  llvm::RestorePrettyStackState(prettyStack);
+  state.hasCrash = false;
+  state.ticks = 0;
+  ++state.crashCount;
+  return Crash{state.kind, state.message, state.stack};
+}
+
+void enforceLimits(Limits limits) {
+  state.limits = limits;
+  handle(SIGPROF, onTick);
+  timeval period = {.tv_usec = 1'000'000 / ticksPerSecond};
+  itimerval timer = {period, period};
+  setitimer(ITIMER_PROF, &timer, nullptr);
+}
+
+unsigned crashCount() { return state.crashCount; }
+
+bool hasPassedLimit() { return state.hasPassedLimit; }
+
+unsigned peakMegabytes() {
+  rusage usage = {};
+  getrusage(RUSAGE_SELF, &usage);
+  return usage.ru_maxrss / 1024;
+}
+
+[[noreturn]] static void failAssertion(const char *condition, const char *file,
+                                       unsigned line) {
+  char message[sizeof(state.message)];
+  const char *slash = std::strrchr(file, '/');
+  std::snprintf(message, sizeof(message), "%s:%u: Assertion `%s' failed",
+                slash ? slash + 1 : file, line, condition);
+  abandon(Crash::Assertion, message);
+}
+
+} // namespace accfuzz
+
+// These replace the C and C++ libraries' own, which print and give no text.
+// NOLINTBEGIN(bugprone-reserved-identifier,
+// bugprone-std-namespace-modification, misc-use-internal-linkage)
+extern "C" void __assert_fail(const char *condition, const char *file,
+                              unsigned line, const char *) noexcept {
+  accfuzz::failAssertion(condition, file, line);
+}
+
+#ifdef __GLIBCXX__
+void std::__glibcxx_assert_fail(const char *file, int line, const char *,
+                                const char *condition) noexcept {
+  accfuzz::failAssertion(condition, file, line);
+}
+#endif
+
+/// The packaged MLIR does not unpoison what its allocators hand out, and an
+/// abandoned action leaks. Reports must not stop or repeat only once, since
+/// they become verdicts.
+extern "C" const char *__asan_default_options() {
+  return "allow_user_poisoning=0:detect_container_overflow=0:detect_leaks=0:"
+         "halt_on_error=0:suppress_equal_pcs=0:symbolize=0:"
+         "allocator_may_return_null=1:detect_stack_use_after_return=0:"
+         "quarantine_size_mb=32";
+}
+// NOLINTEND(bugprone-reserved-identifier, bugprone-std-namespace-modification,
+// misc-use-internal-linkage)

@@ -1,0 +1,47 @@
+/// Turns a crash into a value, so that a shallow crash costs microseconds and
+/// not a process.
+
+#ifndef ACCFUZZ_ORACLES_GUARD_H
+#define ACCFUZZ_ORACLES_GUARD_H
+
+#include "oracles/Stack.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include <optional>
+
+namespace accfuzz {
+
+struct Crash {
+  enum Kind { Signal, Assertion, Sanitizer, Hang, OutOfMemory };
+  Kind kind;
+  std::string message;
+  Stack stack;
+};
+
+/// Runs `action`, and abandons it if it crashes. What it had allocated leaks,
+/// and what it was changing stays half changed, so nothing found after a crash
+/// is believed until a fresh process has found it too.
+std::optional<Crash> guarded(llvm::function_ref<void()> action);
+
+struct Limits {
+  /// For one guarded action. CPU time, so that a busy machine is no hang.
+  double seconds = 10;
+  /// For the process.
+  unsigned megabytes = 2560;
+};
+
+/// Makes `guarded` abandon actions that pass a limit, in this process.
+void enforceLimits(Limits limits);
+
+/// How many guarded actions this process has abandoned.
+unsigned crashCount();
+
+/// Whether an action was abandoned at a limit. That can happen inside `malloc`,
+/// so the process should report and exit.
+bool hasPassedLimit();
+
+/// The most memory that this process has held.
+unsigned peakMegabytes();
+
+} // namespace accfuzz
+
+#endif // ACCFUZZ_ORACLES_GUARD_H

@@ -1,0 +1,149 @@
+/// Runs the verifier and then the oracles, and decides whose fault it is when
+/// the verifier has let malformed IR through.
+
+#include "generators/Clauses.h"
+#include "oracles/Guard.h"
+#include "oracles/Oracle.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace accfuzz {
+
+Verdict attempt(Action action, const std::string &argument,
+                function_ref<Verdict()> check) {
+  Verdict verdict;
+  if (std::optional<Crash> crash = guarded([&] { verdict = check(); }))
+    return verdictOf(*crash, action, argument);
+  return verdict;
+}
+
+/// A step before the oracles. If it fails or crashes, the verdict is final.
+static std::optional<Verdict> admit(Session &session, Reach reach,
+                                    function_ref<bool()> step) {
+  bool passed = false;
+  std::optional<Crash> crash = guarded([&] { passed = step(); });
+  if (passed && !crash)
+    return std::nullopt;
+  if (!crash) {
+    std::string why = session.diagnostic.describe();
+    return Verdict{.rejection =
+                       why.empty() ? "rejected with no diagnostic" : why};
+  }
+  Verdict verdict = verdictOf(*crash, Action::Read);
+  for (Fault &fault : verdict.faults) {
+    fault.oracle = "verifier";
+    fault.reach = reach;
+  }
+  return verdict;
+}
+
+static Verdict runOracles(const Subject &subject, const Plan &plan) {
+  Session &session = *subject.session;
+  if (auto refused = admit(session, Reach::MalformedIr, [&] {
+        return session.verify(subject.module.get());
+      }))
+    return *refused;
+
+  Verdict verdict;
+  for (const Oracle *oracle : plan.oracles) {
+    for (unsigned variant = 0; variant < oracle->variants; ++variant) {
+      if (plan.variant && variant != *plan.variant % oracle->variants)
+        continue;
+      Verdict own = oracle->check(subject, variant);
+      for (Fault &fault : own.faults)
+        fault.oracle = oracle->name;
+      verdict.add(std::move(own));
+      if (hasPassedLimit())
+        return verdict;
+    }
+  }
+  return verdict;
+}
+
+/// The verdict on a copy that has no defect but `spared`.
+static Verdict judgeMended(const Subject &subject, StringRef spared,
+                           const Plan &plan) {
+  Case mended = subject.source;
+  mendDefects(mended, spared);
+  Subject rebuilt = subject.session->build(std::move(mended));
+  return rebuilt.module ? runOracles(rebuilt, plan) : Verdict();
+}
+
+/// Whatever goes wrong only because of a defect has one cause: the verifier
+/// accepted it.
+static Verdict blameDefects(const Subject &subject, const Plan &plan,
+                            const StringMap<StringRef> &opsByDefect,
+                            const Verdict &raw) {
+  Verdict verdict{.skips = raw.skips};
+  Verdict wellFormed = judgeMended(subject, {}, plan);
+  auto isOwn = [&](const Fault &fault) {
+    return fault.action == Action::SwapDevices ||
+           wellFormed.find(fault.signature());
+  };
+  for (const Fault &fault : raw.faults)
+    if (isOwn(fault))
+      verdict.add(fault);
+
+  for (const auto &[defect, op] : opsByDefect) {
+    Verdict alone =
+        opsByDefect.size() == 1 ? raw : judgeMended(subject, defect, plan);
+    const Fault *worst = nullptr;
+    for (const Fault &fault : alone.faults)
+      if (!isOwn(fault) && fault.severity != Severity::Cosmetic &&
+          (!worst || fault.severity < worst->severity))
+        worst = &fault;
+    if (!worst)
+      continue;
+    Fault gap = *worst;
+    gap.severity = Severity::Invalid;
+    gap.culprit = "verifier";
+    gap.symptom = "accepts " + defect.str();
+    gap.op = op;
+    gap.detail = "The verifier accepts it, and then " + worst->culprit + " " +
+                 worst->symptom + ".\n" + worst->detail;
+    gap.reach = Reach::MalformedIr;
+    gap.shouldBeRejected = true;
+    gap.shape.clear();
+    verdict.add(std::move(gap));
+  }
+  return verdict;
+}
+
+Verdict judge(const Subject &subject, const Plan &plan) {
+  Verdict verdict = runOracles(subject, plan);
+  if (verdict.faults.empty() || !verdict.wasAccepted() || hasPassedLimit())
+    return verdict;
+  StringMap<StringRef> opsByDefect;
+  for (auto [op, built] : subject.ops)
+    for (StringRef defect : defectsOf(*op))
+      opsByDefect.try_emplace(defect, op->name);
+  if (opsByDefect.empty())
+    return verdict;
+  return blameDefects(subject, plan, opsByDefect, verdict);
+}
+
+Verdict judge(Session &session, Case source, const Plan &plan) {
+  session.beginCase();
+  Subject subject;
+  if (auto refused = admit(session, Reach::MalformedIr, [&] {
+        subject = session.build(std::move(source));
+        return subject.module != nullptr;
+      }))
+    return *refused;
+  return judge(subject, plan);
+}
+
+Verdict judge(Session &session, const std::string &input, const Plan &plan) {
+  session.beginCase();
+  Subject subject;
+  if (auto refused = admit(session, Reach::Text, [&] {
+        if (OwnedOp module = session.parse(input))
+          subject = session.lift(std::move(module));
+        return subject.module != nullptr;
+      }))
+    return *refused;
+  return judge(subject, plan);
+}
+
+} // namespace accfuzz

@@ -1,0 +1,61 @@
+#include "oracles/Oracle.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace accfuzz {
+
+ArrayRef<Oracle> allOracles() {
+  static const Oracle oracles[] = {
+      {"verifier", "MLIR rejects a module cleanly, or can handle it", true, 0,
+       nullptr},
+      {"custom", "custom form reads back as the same IR and text", true, 1,
+       checkCustomRoundTrip},
+      {"generic", "generic form reads back as the same IR and locations", true,
+       1, checkGenericRoundTrip},
+      {"bytecode",
+       "each bytecode version reads back as the same IR and locations", true,
+       Session::bytecodeVersions(), checkBytecodeRoundTrip},
+      {"spelling", "other custom spellings parse to what they mean", true, 4,
+       checkSpelling},
+      {"symmetry", "the verifier treats all concrete device types alike", true,
+       3, checkSymmetry},
+      {"accessors", "an op's getters return what its clauses say", true, 1,
+       checkAccessors},
+      {"queries", "the dialect's free functions return what the op holds",
+       false, 1, checkQueries},
+      {"builders", "every way to build an op gives the same op", false, 4,
+       checkBuilders}};
+  return oracles;
+}
+
+const Oracle *findOracle(StringRef name) {
+  for (const Oracle &oracle : allOracles())
+    if (oracle.name == name)
+      return &oracle;
+  return nullptr;
+}
+
+Plan Plan::everything() {
+  Plan plan;
+  for (const Oracle &oracle : allOracles())
+    plan.oracles.push_back(&oracle);
+  return plan;
+}
+
+Plan Plan::forFiles() {
+  Plan plan = everything();
+  erase_if(plan.oracles,
+           [](const Oracle *oracle) { return !oracle->judgesFiles; });
+  return plan;
+}
+
+Plan Plan::of(ArrayRef<StringRef> names) {
+  Plan plan;
+  for (StringRef name : names)
+    plan.oracles.push_back(findOracle(name));
+  return plan;
+}
+
+} // namespace accfuzz

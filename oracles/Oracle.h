@@ -1,0 +1,60 @@
+/// The oracles, and how a module is put through them.
+
+#ifndef ACCFUZZ_ORACLES_ORACLE_H
+#define ACCFUZZ_ORACLES_ORACLE_H
+
+#include "oracles/Session.h"
+#include "oracles/Verdict.h"
+
+namespace accfuzz {
+
+/// One property of valid modules. It never prints, aborts or changes its
+/// subject.
+struct Oracle {
+  llvm::StringRef name;
+  llvm::StringRef property;
+  /// False if its faults lie in the API alone and would show on most files.
+  bool judgesFiles;
+  /// In how many ways it can be run, such as once for each bytecode version.
+  unsigned variants;
+  /// Null for `verifier`, which always runs.
+  Verdict (*check)(const Subject &, unsigned variant);
+};
+
+llvm::ArrayRef<Oracle> allOracles();
+const Oracle *findOracle(llvm::StringRef name);
+
+/// Which checks to run.
+struct Plan {
+  std::vector<const Oracle *> oracles;
+  /// A fuzzer runs one variant of each oracle; with none given, all run.
+  std::optional<unsigned> variant = {};
+
+  static Plan everything();
+  static Plan forFiles();
+  static Plan of(llvm::ArrayRef<llvm::StringRef> names);
+};
+
+/// Verifies a module and, if it is valid, runs the oracles. A crash anywhere in
+/// MLIR comes back as a fault.
+Verdict judge(const Subject &subject, const Plan &plan);
+Verdict judge(Session &session, Case source, const Plan &plan);
+/// `input` is text or bytecode.
+Verdict judge(Session &session, const std::string &input, const Plan &plan);
+
+Verdict checkCustomRoundTrip(const Subject &subject, unsigned variant = 0);
+Verdict checkGenericRoundTrip(const Subject &subject, unsigned variant);
+Verdict checkBytecodeRoundTrip(const Subject &subject, unsigned version);
+Verdict checkSpelling(const Subject &subject, unsigned style);
+Verdict checkSymmetry(const Subject &subject, unsigned pair);
+Verdict checkAccessors(const Subject &subject, unsigned variant);
+Verdict checkQueries(const Subject &subject, unsigned variant);
+Verdict checkBuilders(const Subject &subject, unsigned variant);
+
+/// Runs a check under a guard. `argument` is read only after a crash.
+Verdict attempt(Action action, const std::string &argument,
+                llvm::function_ref<Verdict()> check);
+
+} // namespace accfuzz
+
+#endif // ACCFUZZ_ORACLES_ORACLE_H

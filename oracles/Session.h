@@ -1,0 +1,118 @@
+/// The linked MLIR, behind a header that is quick to compile.
+
+#ifndef ACCFUZZ_ORACLES_SESSION_H
+#define ACCFUZZ_ORACLES_SESSION_H
+
+#include "generators/Case.h"
+#include "oracles/Stack.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace mlir {
+class Attribute;
+class DialectRegistry;
+class MLIRContext;
+class Operation;
+class Type;
+} // namespace mlir
+
+namespace accfuzz {
+
+class Construction;
+class Inspection;
+class Session;
+
+/// A dialect under test: its grammar, and the calls into its C++ API.
+struct LinkedDialect {
+  const Grammar *grammar;
+  /// Registers it, if `loadCoreDialects` does not, and any others
+  /// that inputs may use.
+  void (*registerDialects)(mlir::DialectRegistry &) = nullptr;
+  /// Each of these is called for each op of the dialect, and may be null.
+  void (*callAccessors)(Inspection &) = nullptr;
+  void (*callQueries)(Inspection &) = nullptr;
+  void (*callBuilders)(Construction &) = nullptr;
+};
+
+struct EraseOperation {
+  void operator()(mlir::Operation *op) const;
+};
+using OwnedOp = std::unique_ptr<mlir::Operation, EraseOperation>;
+
+/// One module, as IR and as the plain data that says what it means.
+struct Subject {
+  Session *session = nullptr;
+  Case source;
+  /// Null if MLIR refused to create it.
+  OwnedOp module;
+  /// The ops inside both, parents first.
+  std::vector<std::pair<const Op *, mlir::Operation *>> ops;
+  /// The opaque pointer of each `mlir::Value`, by `ValueId`.
+  std::vector<const void *> values;
+};
+
+struct Diagnostic {
+  std::string message;
+  /// Zero if it has no place in the text last parsed.
+  unsigned line = 0, column = 0;
+  /// Where it was emitted, if `Session::tracesDiagnostics`.
+  std::optional<Stack> stack;
+
+  /// `line:column: message`.
+  std::string describe() const;
+};
+
+enum class Form { Custom, Generic };
+
+/// A kept `MLIRContext`. None of this is guarded.
+class Session {
+public:
+  explicit Session(const LinkedDialect &dialect);
+  ~Session();
+
+  /// Attributes are never freed, so every few thousand calls this starts a new
+  /// context. No IR may be alive.
+  void beginCase();
+
+  /// Reads text or bytecode without verifying it. Null on failure.
+  OwnedOp parse(const std::string &input);
+  bool verify(mlir::Operation *op);
+  /// Generic form has locations. `op` must be valid.
+  std::string print(mlir::Operation *op, Form form);
+  /// Nothing if the writer refuses.
+  std::optional<std::string> writeBytecode(mlir::Operation *op,
+                                           unsigned version);
+  static unsigned bytecodeVersions();
+
+  Subject build(Case source);
+  /// Builds one op, whose operands are values of `subject`.
+  OwnedOp buildOp(const Op &op, const Subject &subject);
+  /// Locations take time to convert, and only reduction needs them.
+  Subject lift(OwnedOp module, bool withLocations = false);
+
+  /// Conversions between text and IR, both cached. Bad text gives null.
+  mlir::Attribute attribute(llvm::StringRef text);
+  mlir::Type type(llvm::StringRef text);
+  const std::string &textOf(mlir::Attribute attribute);
+  const std::string &textOf(mlir::Type type);
+
+  mlir::MLIRContext &context();
+  /// Whether the linked MLIR has the grammar's dialect at all.
+  bool hasDialect();
+
+  const LinkedDialect &dialect;
+  const Grammar &grammar;
+  /// The first error of the last `parse`, `verify` or `build`.
+  Diagnostic diagnostic;
+  bool tracesDiagnostics = false;
+  /// If set, gets `op::method` for each hand-written method that is called.
+  llvm::StringSet<> *calledMethods = nullptr;
+
+private:
+  struct State;
+  std::unique_ptr<State> state;
+  unsigned casesLeft = 0;
+};
+
+} // namespace accfuzz
+
+#endif // ACCFUZZ_ORACLES_SESSION_H

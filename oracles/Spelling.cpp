@@ -1,0 +1,31 @@
+/// Custom text that we spelled ourselves parses to what we meant. This sees
+/// what the first parse loses, and spellings that the printer never writes.
+
+#include "generators/Writer.h"
+#include "oracles/Blame.h"
+#include "oracles/Oracle.h"
+
+namespace accfuzz {
+
+Verdict checkSpelling(const Subject &subject, unsigned style) {
+  constexpr Action action = Action::ReadSpelling;
+  Session &session = *subject.session;
+  std::string text = writeCustom(subject.source, style);
+  return attempt(action, text, [&] {
+    OwnedOp parsed = session.parse(text);
+    // A parser may refuse any spelling but the printer's, which `custom` tries.
+    if (!parsed) {
+      Fault refusal =
+          blameParseError(subject.source, text, session.diagnostic, action);
+      return Verdict::skipped("spelling: " + refusal.culprit + " refuses it: " +
+                              generalize(session.diagnostic.message));
+    }
+    std::vector<Difference> differences =
+        compare(session, subject.module.get(), parsed.get());
+    // Text has no way to tell an empty array from an absent one.
+    llvm::erase_if(differences, [](auto &each) { return each.isCosmetic(); });
+    return blameDifferences(session.grammar, differences, action, text);
+  });
+}
+
+} // namespace accfuzz

@@ -1,0 +1,56 @@
+/// Call stacks, and which function in one is to blame.
+
+#ifndef ACCFUZZ_ORACLES_STACK_H
+#define ACCFUZZ_ORACLES_STACK_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include <array>
+#include <string>
+#include <vector>
+
+namespace accfuzz {
+
+struct Frame {
+  /// With no template arguments, parameters or lambdas, which differ between
+  /// builds.
+  std::string function;
+  /// Empty for code with no debug information.
+  std::string file = {};
+  unsigned line = 0;
+};
+
+class Stack {
+public:
+  /// Safe in a signal handler, where it starts at the interrupted code.
+  void capture();
+
+  /// Innermost first, inlined calls included, down to accfuzz's own code.
+  std::vector<const Frame *> frames() const;
+  /// A line for each frame.
+  std::string describe() const;
+
+private:
+  std::array<uintptr_t, 128> addresses = {};
+  unsigned size = 0;
+  bool startsAtSignal = false;
+};
+
+/// `llvm::LogicalResult f<int>(int)::$_0::operator()() const` as `f`.
+std::string plainFunctionName(llvm::StringRef demangled);
+
+/// The first hand-written function of the code under test, where containers,
+/// casts and the like only pass a fault on. Empty if accfuzz's own code comes
+/// first.
+///
+/// If the stack was `sampled` at no particular moment, as for a hang, only its
+/// outer part is the same each time, so the last such function is taken.
+std::string culpritOf(llvm::ArrayRef<const Frame *> frames,
+                      bool sampled = false);
+
+/// Reads this program's symbols now, so that child processes inherit them.
+void preloadSymbols();
+
+} // namespace accfuzz
+
+#endif // ACCFUZZ_ORACLES_STACK_H

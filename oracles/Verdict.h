@@ -1,0 +1,117 @@
+/// What oracles return.
+
+#ifndef ACCFUZZ_ORACLES_VERDICT_H
+#define ACCFUZZ_ORACLES_VERDICT_H
+
+#include "llvm/ADT/StringRef.h"
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace accfuzz {
+
+struct Crash;
+
+/// Worst first.
+enum class Severity {
+  WrongResult,
+  Crash,
+  LostMeaning,
+  Unparsable,
+  Invalid,
+  Cosmetic
+};
+
+/// Who can run into a fault.
+enum class Reach {
+  /// A front end, with well-formed IR or a call of the public API.
+  Builders,
+  /// Only IR that the verifier ought to reject.
+  MalformedIr,
+  /// Only somebody who writes the text by hand.
+  Text
+};
+
+/// What to do with the input to see a fault without accfuzz.
+enum class Action {
+  /// Parse and verify it.
+  Read,
+  CustomRoundTrip,
+  GenericRoundTrip,
+  /// Write and read bytecode of version `Fault::argument`.
+  BytecodeRoundTrip,
+  /// Parse `Fault::argument`, which is the same IR in other words.
+  ReadSpelling,
+  /// Exchange the two attributes in `Fault::argument`, which has a line each.
+  SwapDevices,
+  /// Run the C++ statements in `Fault::argument`.
+  CallApi
+};
+
+struct Fault {
+  Severity severity;
+  /// The code responsible, and what it does wrong. They must not depend on
+  /// anything else in the input.
+  std::string culprit, symptom;
+  /// The op that showed it, if one is known.
+  std::string op = {};
+  /// What happened, for a person.
+  std::string detail = {};
+  /// For a difference: the property or operand group, and its text on each
+  /// side. Empty text is an absent member.
+  std::string member = {}, before = {}, after = {};
+  Action action = Action::Read;
+  std::string argument = {};
+  Reach reach = Reach::Builders;
+  /// The action ends in a crash, even if the fault is the verifier's.
+  bool crashed = false;
+  /// The right outcome is for the verifier to reject the input.
+  bool shouldBeRejected = false;
+  /// The `shapeOf` the clause that sets it off, if it hides other faults.
+  std::string shape = {};
+  std::string oracle = {};
+
+  std::string signature() const { return culprit + ": " + symptom; }
+};
+
+struct Verdict {
+  std::vector<Fault> faults;
+  /// Why MLIR refused the input; empty if it did not.
+  std::string rejection;
+  /// Why each check that was left out was left out.
+  std::vector<std::string> skips;
+
+  static Verdict of(Fault fault) { return {.faults = {std::move(fault)}}; }
+  static Verdict skipped(std::string why) {
+    return {.skips = {std::move(why)}};
+  }
+
+  /// Keeps one fault for each signature and op.
+  void add(Fault fault);
+  void add(Verdict other);
+  /// Whether the module got past the verifier.
+  bool wasAccepted() const;
+  /// Whether a check was left out because accfuzz's own code crashed.
+  bool isOurFailure() const;
+  const Fault *find(llvm::StringRef signature) const;
+};
+
+/// A fault of `culprit`, or of the function that the stack blames. A crash in
+/// accfuzz's own code is no fault of MLIR's, and gives a skip.
+Verdict verdictOf(const Crash &crash, Action action, std::string argument = {},
+                  std::string culprit = {});
+
+/// Makes `Fault::detail` of a crash hold its stack, which takes time.
+void describeStacks(bool enabled);
+
+/// `text` as a C++ string literal, for `Action::CallApi`.
+std::string cppLiteral(llvm::StringRef text);
+
+llvm::StringRef nameOf(Severity severity);
+llvm::StringRef nameOf(Reach reach);
+std::optional<Severity> severityNamed(llvm::StringRef name);
+std::optional<Reach> reachNamed(llvm::StringRef name);
+
+} // namespace accfuzz
+
+#endif // ACCFUZZ_ORACLES_VERDICT_H

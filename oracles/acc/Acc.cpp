@@ -1,0 +1,11 @@
+#include "oracles/acc/Acc.h"
+
+#include "generators/acc/AccRules.h"
+
+const accfuzz::LinkedDialect &accfuzz::accDialect() {
+  static const LinkedDialect dialect{.grammar = &accGrammar(),
+                                     .callAccessors = callAccAccessors,
+                                     .callQueries = callAccQueries,
+                                     .callBuilders = callAccBuilders};
+  return dialect;
+}

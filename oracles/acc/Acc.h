@@ -1,0 +1,17 @@
+#ifndef ACCFUZZ_ORACLES_ACC_ACC_H
+#define ACCFUZZ_ORACLES_ACC_ACC_H
+
+#include "oracles/Session.h"
+
+namespace accfuzz {
+
+/// The OpenACC dialect, as this program links it.
+const LinkedDialect &accDialect();
+
+void callAccAccessors(Inspection &inspection);
+void callAccQueries(Inspection &inspection);
+void callAccBuilders(Construction &construction);
+
+} // namespace accfuzz
+
+#endif // ACCFUZZ_ORACLES_ACC_ACC_H

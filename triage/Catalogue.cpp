@@ -1,0 +1,55 @@
+#include "triage/Catalogue.h"
+
+#include "corpus/Corpus.h"
+#include "triage/Store.h"
+
+using namespace llvm;
+
+namespace accfuzz {
+
+void Catalogue::add(Finding entry, StringRef dialect) {
+  if (entry.dialect == dialect && !find(entry.signature))
+    entries.push_back(std::move(entry));
+}
+
+void Catalogue::addBuiltIn(StringRef dialect) {
+  std::map<StringRef, std::map<std::string, std::string>> folders;
+  for (auto [path, contents] : embeddedCorpus())
+    if (StringRef rest = path; rest.consume_front("findings/"))
+      folders[rest.split('/').first][rest.split('/').second.str()] = contents;
+  for (auto &[name, files] : folders)
+    add(cantFail(Finding::fromFiles(std::move(files))), dialect);
+}
+
+Error Catalogue::addFolder(StringRef folder, StringRef dialect, Warn warn) {
+  auto findings = readFindings(
+      folder + (CampaignRecord::existsIn(folder) ? "/findings" : ""), warn);
+  if (!findings)
+    return findings.takeError();
+  for (Finding &finding : *findings)
+    add(std::move(finding), dialect);
+  return Error::success();
+}
+
+std::vector<Finding> Catalogue::expire(const Examiner &examiner) {
+  std::vector<Examiner::Item> items;
+  for (const Finding &entry : entries)
+    items.push_back({&entry.reproducer(), Plan::of(StringRef(entry.oracle))});
+  std::vector<Finding> failing, fixed;
+  examiner.judgeEach(items, [&](size_t i, Expected<Verdict> result) {
+    std::optional<Verdict> verdict = expectedToOptional(std::move(result));
+    bool stillFails = verdict && verdict->find(entries[i].signature);
+    (stillFails ? failing : fixed).push_back(entries[i]);
+  });
+  entries = std::move(failing);
+  return fixed;
+}
+
+const Finding *Catalogue::find(StringRef signature) const {
+  for (const Finding &entry : entries)
+    if (entry.signature == signature)
+      return &entry;
+  return nullptr;
+}
+
+} // namespace accfuzz

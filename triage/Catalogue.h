@@ -1,0 +1,33 @@
+/// The faults that are already known.
+
+#ifndef ACCFUZZ_TRIAGE_CATALOGUE_H
+#define ACCFUZZ_TRIAGE_CATALOGUE_H
+
+#include "triage/Examiner.h"
+#include "triage/Finding.h"
+
+namespace accfuzz {
+
+class Catalogue {
+public:
+  /// Adds the entries of `corpus/findings` for a dialect.
+  void addBuiltIn(llvm::StringRef dialect);
+  /// Adds a folder of findings, or a campaign's.
+  llvm::Error addFolder(llvm::StringRef folder, llvm::StringRef dialect,
+                        Warn warn);
+
+  /// Runs each reproducer in a child process, and removes and returns the
+  /// entries that no longer fail.
+  std::vector<Finding> expire(const Examiner &examiner);
+
+  const Finding *find(llvm::StringRef signature) const;
+
+  std::vector<Finding> entries;
+
+private:
+  void add(Finding entry, llvm::StringRef dialect);
+};
+
+} // namespace accfuzz
+
+#endif // ACCFUZZ_TRIAGE_CATALOGUE_H

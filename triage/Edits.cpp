@@ -1,0 +1,261 @@
+#include "triage/Edits.h"
+
+#include "generators/Clauses.h"
+#include "generators/Tokens.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace accfuzz {
+
+bool isTerminator(const Op &op) {
+  if (op.spec)
+    return op.spec->hasTrait("IsTerminator");
+  return !op.successors.empty() ||
+         is_contained(
+             {"return", "yield", "terminator", "unreachable", "condition"},
+             StringRef(op.name).rsplit('.').second);
+}
+
+static bool isFunction(const Op &op) {
+  return op.name == "func.func" && op.regions.size() == 1 &&
+         !op.regions[0].empty();
+}
+
+/// Defines what is missing as an argument of `function`, or else with a cast.
+static void defineMissing(Case &source, Op &owner, Op *function,
+                          std::vector<bool> &isDefined) {
+  if (isFunction(owner))
+    function = &owner;
+  else if (owner.spec && owner.spec->hasTrait("IsIsolatedFromAbove"))
+    function = nullptr;
+  for (Region &region : owner.regions)
+    for (Block &block : region)
+      for (auto op = block.ops.begin(); op != block.ops.end(); ++op) {
+        for (const Values &group : op->operands)
+          for (ValueId value : group) {
+            if (isDefined[value])
+              continue;
+            isDefined[value] = true;
+            if (function)
+              function->regions[0][0].arguments.push_back(value);
+            else
+              block.ops.insert(op,
+                               {.name = "builtin.unrealized_conversion_cast",
+                                .results = {value}});
+          }
+        defineMissing(source, *op, function, isDefined);
+      }
+  if (function == &owner)
+    source.retypeFunction(owner);
+}
+
+void redefineValues(Case &source) {
+  std::vector<bool> isDefined(source.values.size()), isUsed = isDefined;
+  std::string callees;
+  source.module.walk([&](Op &op) {
+    for (const Values &group : op.operands)
+      for (ValueId value : group)
+        isUsed[value] = true;
+    if (op.name == "func.call")
+      callees += op.property("callee");
+  });
+  source.module.walk([&](Op &op) {
+    // A function that is called must keep its arguments.
+    if (isFunction(op) &&
+        !StringRef(callees).contains(op.property("sym_name").trim('"')))
+      erase_if(op.regions[0][0].arguments,
+               [&](ValueId value) { return !isUsed[value]; });
+    for (ValueId value : op.results)
+      isDefined[value] = true;
+    for (const Region &region : op.regions)
+      for (const Block &block : region)
+        for (ValueId value : block.arguments)
+          isDefined[value] = true;
+  });
+  defineMissing(source, source.module, nullptr, isDefined);
+}
+
+template <typename Range>
+static void eraseAt(Range &range, size_t index) {
+  range.erase(std::next(range.begin(), index));
+}
+
+static void addRegionEdits(const Op &op, std::vector<Edit> &edits) {
+  for (auto [r, region] : enumerate(op.regions)) {
+    if (region.empty())
+      continue;
+    // An op's contents in its own place.
+    for (auto [b, block] : enumerate(region))
+      for (auto [i, child] : enumerate(block.ops))
+        for (auto [inner, blocks] : enumerate(child.regions))
+          for (size_t innerBlock = 0; innerBlock < blocks.size(); ++innerBlock)
+            edits.emplace_back([=](Case &, Op &owner) {
+              std::list<Op> &ops = owner.regions[r][b].ops;
+              auto wrapper = std::next(ops.begin(), i);
+              std::list<Op> &contents = wrapper->regions[inner][innerBlock].ops;
+              if (!contents.empty() && isTerminator(contents.back()))
+                contents.pop_back();
+              ops.splice(wrapper, contents);
+              ops.erase(wrapper);
+            });
+    if (region.size() > 1)
+      edits.emplace_back([=](Case &, Op &owner) {
+        Region &blocks = owner.regions[r];
+        std::list<Op> merged, last;
+        for (Block &block : blocks) {
+          if (!block.ops.empty() && block.ops.back().successors.empty())
+            last = {block.ops.back()};
+          if (!block.ops.empty())
+            merged.splice(merged.end(), block.ops, block.ops.begin(),
+                          std::prev(block.ops.end()));
+        }
+        merged.splice(merged.end(), last);
+        blocks.resize(1);
+        blocks[0].ops = std::move(merged);
+      });
+    // Only where the op has another region: a bodiless construct reads oddly.
+    if (op.regions.size() > 1 || op.name == "func.func")
+      edits.emplace_back([=](Case &, Op &owner) { owner.regions[r].clear(); });
+    if (!region[0].arguments.empty() && !isFunction(op))
+      edits.emplace_back(
+          [=](Case &, Op &owner) { owner.regions[r][0].arguments.pop_back(); });
+  }
+}
+
+static void addClauseEdits(const Case &source, const Op &op,
+                           std::vector<Edit> &edits) {
+  for (auto [c, clause] : enumerate(op.clauses)) {
+    auto add = [&](auto change) {
+      edits.emplace_back([=](Case &edited, Op &owner) {
+        change(owner.clauses[c].entries);
+        encodeClause(*edited.grammar, owner, owner.clauses[c]);
+      });
+    };
+    using Entries = std::vector<ClauseEntry>;
+    if (!clause.entries.empty() || !clause.defect.empty())
+      add([](Entries &entries) { entries.clear(); });
+    if (!clause.defect.empty())
+      continue;
+    for (auto [e, entry] : enumerate(clause.entries)) {
+      add([=](Entries &entries) { eraseAt(entries, e); });
+      for (size_t a = 0; a < entry.operands.size() && entry.operands.size() > 1;
+           ++a)
+        add([=](Entries &entries) {
+          eraseAt(entries[e].operands, a);
+          if (!entries[e].kinds.empty())
+            eraseAt(entries[e].kinds, a);
+        });
+      if (entry.devnum)
+        add([=](Entries &entries) { entries[e].devnum = false; });
+      const std::string &plain = source.grammar->devices[0];
+      if (entry.device != plain && !clause.hasKeyword(plain) &&
+          !clause.argumentsFor(plain))
+        add([=](Entries &entries) { entries[e].device = plain; });
+    }
+  }
+}
+
+/// Drops the last of each list that is as long as `size`: a loop's dimension.
+static void dropDimension(Op &op, size_t size) {
+  for (auto [spec, group] : zip(op.spec->operands, op.operands))
+    if (group.size() == size && !op.spec->clauseOf(spec.name))
+      group.pop_back();
+  for (NamedAttr &property : op.properties)
+    if (auto elements = listElements(property.text);
+        elements.size() == size && !op.spec->clauseOf(property.name))
+      property.text =
+          withElements(property.text, ArrayRef(elements).drop_back());
+  op.regions[0][0].arguments.pop_back();
+}
+
+static void addMemberEdits(const Op &op, std::vector<Edit> &edits) {
+  // The arrays of a well-formed clause change only together.
+  auto isLoose = [&](StringRef member) {
+    const ClauseRule *rule = op.spec ? op.spec->clauseOf(member) : nullptr;
+    return !rule || !op.clause(rule->name)->defect.empty();
+  };
+  if (op.spec && !op.regions.empty() && !op.regions[0].empty())
+    if (size_t size = op.regions[0][0].arguments.size(); size > 1)
+      edits.emplace_back(
+          [=](Case &, Op &owner) { dropDimension(owner, size); });
+
+  for (auto [g, group] : enumerate(op.operands)) {
+    if (op.spec && !isLoose(op.spec->operands[g].name))
+      continue;
+    for (size_t i = 0; i < group.size(); ++i)
+      edits.emplace_back(
+          [=](Case &, Op &owner) { eraseAt(owner.operands[g], i); });
+  }
+  for (auto [p, property] : enumerate(op.properties)) {
+    bool isList = StringRef(property.text).starts_with("[") ||
+                  StringRef(property.text).starts_with("array<");
+    size_t size = isList ? listElements(property.text).size() : 0;
+    if (!isLoose(property.name) && size > 0)
+      continue;
+    edits.emplace_back(
+        [=](Case &, Op &owner) { eraseAt(owner.properties, p); });
+    for (size_t i = 0; i < size && size <= 16; ++i)
+      edits.emplace_back([=](Case &, Op &owner) {
+        std::string &text = owner.properties[p].text;
+        SmallVector<StringRef> elements = listElements(text);
+        eraseAt(elements, i);
+        text = withElements(text, elements);
+      });
+  }
+  for (size_t a = 0; a < op.attributes.size(); ++a)
+    edits.emplace_back(
+        [=](Case &, Op &owner) { eraseAt(owner.attributes, a); });
+  if (!op.location.empty())
+    edits.emplace_back([](Case &, Op &owner) { owner.location.clear(); });
+  if (!op.results.empty())
+    edits.emplace_back([](Case &, Op &owner) { owner.results.pop_back(); });
+  if (isFunction(op) && !op.property("function_type").ends_with("-> ()"))
+    edits.emplace_back([](Case &, Op &function) {
+      function.setProperty("function_type", "() -> ()");
+      function.walk([](Op &inner) {
+        if (inner.name == "func.return")
+          inner.operands.clear();
+      });
+    });
+}
+
+/// Fewer and plainer block arguments.
+static void addArgumentEdits(const Case &source, const Op &op,
+                             std::vector<Edit> &edits) {
+  for (const Region &region : op.regions)
+    for (const Block &block : region)
+      for (auto [index, value] : enumerate(block.arguments)) {
+        if (!source.values[value].location.empty())
+          edits.emplace_back([value](Case &edited, Op &) {
+            edited.values[value].location.clear();
+          });
+        if (source.typeOf(value) != "i32")
+          edits.emplace_back([value](Case &edited, Op &) {
+            edited.values[value].type = "i32";
+          });
+        const ValueId *twin = find_if(block.arguments, [&](ValueId other) {
+          return source.typeOf(other) == source.typeOf(value);
+        });
+        if (*twin == value || !isFunction(op) || &block != &region[0])
+          continue;
+        edits.emplace_back([value, kept = *twin, index](Case &, Op &function) {
+          eraseAt(function.regions[0][0].arguments, index);
+          function.walk([&](Op &inner) {
+            for (Values &group : inner.operands)
+              replace(group, value, kept);
+          });
+        });
+      }
+}
+
+std::vector<Edit> editsFor(const Case &source, const Op &op) {
+  std::vector<Edit> edits;
+  addRegionEdits(op, edits);
+  addClauseEdits(source, op, edits);
+  addMemberEdits(op, edits);
+  addArgumentEdits(source, op, edits);
+  return edits;
+}
+
+} // namespace accfuzz

@@ -1,0 +1,95 @@
+#include "triage/Examiner.h"
+
+#include "triage/Files.h"
+#include "triage/Inputs.h"
+
+using namespace llvm;
+
+namespace accfuzz {
+
+constexpr std::string Fault::*faultTexts[] = {
+    &Fault::culprit, &Fault::symptom, &Fault::op,    &Fault::detail,
+    &Fault::member,  &Fault::before,  &Fault::after, &Fault::argument,
+    &Fault::shape,   &Fault::oracle};
+
+// Only ever sent between a process and its fork, so positions will do.
+json::Value toJson(const Fault &fault) {
+  json::Array fields{
+      static_cast<int>(fault.severity), static_cast<int>(fault.action),
+      static_cast<int>(fault.reach), fault.crashed, fault.shouldBeRejected};
+  for (auto text : faultTexts)
+    fields.push_back(jsonText(fault.*text));
+  return fields;
+}
+
+Fault faultFromJson(const json::Value &value) {
+  const json::Array &fields = *value.getAsArray();
+  Fault fault{.severity = static_cast<Severity>(*fields[0].getAsInteger()),
+              .action = static_cast<Action>(*fields[1].getAsInteger()),
+              .reach = static_cast<Reach>(*fields[2].getAsInteger()),
+              .crashed = *fields[3].getAsBoolean(),
+              .shouldBeRejected = *fields[4].getAsBoolean()};
+  for (auto [text, field] : zip(faultTexts, drop_begin(fields, 5)))
+    fault.*text = *field.getAsString();
+  return fault;
+}
+
+static json::Value toJson(const Verdict &verdict) {
+  json::Array faults, skips;
+  for (const Fault &fault : verdict.faults)
+    faults.push_back(toJson(fault));
+  for (const std::string &skip : verdict.skips)
+    skips.push_back(jsonText(skip));
+  return json::Array{std::move(faults), std::move(skips),
+                     jsonText(verdict.rejection)};
+}
+
+static Verdict verdictFromJson(const json::Value &value) {
+  const json::Array &fields = *value.getAsArray();
+  Verdict verdict{.rejection = fields[2].getAsString()->str()};
+  for (const json::Value &fault : *fields[0].getAsArray())
+    verdict.faults.push_back(faultFromJson(fault));
+  for (const json::Value &skip : *fields[1].getAsArray())
+    verdict.skips.emplace_back(*skip.getAsString());
+  return verdict;
+}
+
+void Examiner::judgeEach(
+    ArrayRef<Item> items,
+    function_ref<void(size_t, Expected<Verdict>)> receive) const {
+  size_t largest = 0;
+  for (const Item &item : items)
+    largest = std::max(largest, item.input->size());
+  forEachIsolated(
+      items.size(), scaledFor(largest, limits),
+      [&](size_t i) {
+        return toJson(accfuzz::judge(session, *items[i].input, items[i].plan));
+      },
+      [&](size_t i, Expected<json::Value> result) {
+        if (result)
+          receive(i, verdictFromJson(*result));
+        else
+          receive(i, result.takeError());
+      });
+}
+
+Expected<Verdict> Examiner::judge(const std::string &input,
+                                  const Plan &plan) const {
+  std::optional<Expected<Verdict>> result;
+  judgeEach(Item{&input, plan}, [&](size_t, Expected<Verdict> verdict) {
+    result.emplace(std::move(verdict));
+  });
+  return std::move(*result);
+}
+
+std::optional<Fault> Examiner::confirm(const std::string &input,
+                                       StringRef oracle,
+                                       StringRef signature) const {
+  std::optional<Verdict> verdict =
+      expectedToOptional(judge(input, Plan::of(oracle)));
+  if (const Fault *fault = verdict ? verdict->find(signature) : nullptr)
+    return *fault;
+  return std::nullopt;
+}
+
+} // namespace accfuzz

@@ -1,0 +1,35 @@
+/// Judges inputs in child processes, where a crash is safe and believable.
+
+#ifndef ACCFUZZ_TRIAGE_EXAMINER_H
+#define ACCFUZZ_TRIAGE_EXAMINER_H
+
+#include "oracles/Oracle.h"
+#include "triage/Child.h"
+
+namespace accfuzz {
+
+struct Examiner {
+  Session &session;
+  Limits limits = {};
+
+  struct Item {
+    const std::string *input;
+    Plan plan;
+  };
+
+  void judgeEach(
+      llvm::ArrayRef<Item> items,
+      llvm::function_ref<void(size_t, llvm::Expected<Verdict>)> receive) const;
+  llvm::Expected<Verdict> judge(const std::string &input,
+                                const Plan &plan) const;
+  /// The fault with this signature, if `input` shows it to the named oracle.
+  std::optional<Fault> confirm(const std::string &input, llvm::StringRef oracle,
+                               llvm::StringRef signature) const;
+};
+
+llvm::json::Value toJson(const Fault &fault);
+Fault faultFromJson(const llvm::json::Value &value);
+
+} // namespace accfuzz
+
+#endif // ACCFUZZ_TRIAGE_EXAMINER_H

@@ -1,0 +1,70 @@
+/// A confirmed fault, as a folder holds it. docs/formats.md describes the
+/// files.
+
+#ifndef ACCFUZZ_TRIAGE_FINDING_H
+#define ACCFUZZ_TRIAGE_FINDING_H
+
+#include "oracles/Verdict.h"
+#include "llvm/Support/JSON.h"
+#include <map>
+#include <set>
+
+namespace accfuzz {
+
+/// Of campaign folders and of findings.
+constexpr int64_t formatVersion = 1;
+
+struct Finding {
+  std::string signature, oracle, dialect;
+  Severity severity = Severity::Cosmetic;
+  Reach reach = Reach::Builders;
+  bool known = false;
+  /// Every op that has shown it.
+  std::set<std::string> ops;
+  /// The difference, the parse error or the stack.
+  std::string detail;
+  /// For a difference, the text on each side.
+  std::string before, after;
+  std::string mlirVersion;
+  /// Shows it with stock tools, in the finding's folder. May be empty.
+  std::string command;
+  /// Whether `mlir-opt` needs `--allow-unregistered-dialect`. Not stored.
+  bool needsUnregisteredDialects = false;
+  /// What happened when `command` was run.
+  std::string stockResult;
+  /// Campaign seconds until it was first seen.
+  double foundAfter = 0;
+  /// From the catalogue: the function at fault, why, and a public report.
+  std::string function, cause, report;
+  /// The folder's other files by name. `reproducer.mlir` is always one.
+  std::map<std::string, std::string> files;
+  /// The name of the folder that it was read from, which a user may change.
+  std::string storedAs;
+
+  const std::string &reproducer() const { return files.at("reproducer.mlir"); }
+  /// Its folder's name, which depends on the signature alone.
+  std::string name() const;
+  /// The arguments that make `accfuzz check` run its oracle; often none.
+  std::string checkFlags() const;
+
+  llvm::json::Object toJson() const;
+  /// `files` must hold `finding.json` and `reproducer.mlir`.
+  static llvm::Expected<Finding>
+  fromFiles(std::map<std::string, std::string> files);
+};
+
+/// Worst first, then by signature.
+void sortFindings(std::vector<Finding> &findings);
+
+using Warn = llvm::function_ref<void(const llvm::Twine &)>;
+
+/// Reads each folder in `folder`. A damaged one is named and skipped.
+llvm::Expected<std::vector<Finding>> readFindings(const llvm::Twine &folder,
+                                                  Warn warn);
+
+/// Fails if `object` was written by a newer accfuzz.
+llvm::Error checkFormatVersion(const llvm::json::Object &object);
+
+} // namespace accfuzz
+
+#endif // ACCFUZZ_TRIAGE_FINDING_H

@@ -1,0 +1,38 @@
+/// Files as MLIR developers keep them.
+
+#ifndef ACCFUZZ_TRIAGE_INPUTS_H
+#define ACCFUZZ_TRIAGE_INPUTS_H
+
+#include "oracles/Guard.h"
+#include "llvm/Support/Error.h"
+
+namespace accfuzz {
+
+constexpr uint64_t maxInputBytes = 64 << 20;
+constexpr unsigned maxInputNesting = 256;
+
+/// A whole file, or its part between two `// -----` lines.
+struct Chunk {
+  /// Text or bytecode.
+  std::string contents;
+  /// How many lines of the file come before it.
+  unsigned lineOffset = 0;
+  /// It has an `expected-error` comment, so MLIR is meant to reject it.
+  bool expectsError = false;
+};
+
+bool isBytecode(llvm::StringRef contents);
+
+/// Reads a file, or standard input for `-`, if it is within the size limit.
+llvm::Expected<std::string> readInput(llvm::StringRef path);
+
+/// Fails for a file that is empty, is not MLIR or nests too deeply.
+llvm::Expected<std::vector<Chunk>> splitIntoChunks(llvm::StringRef path,
+                                                   llvm::StringRef contents);
+
+/// `limits`, with more time and memory for a large input.
+Limits scaledFor(size_t inputBytes, Limits limits);
+
+} // namespace accfuzz
+
+#endif // ACCFUZZ_TRIAGE_INPUTS_H

@@ -1,0 +1,92 @@
+#include "triage/Handover.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace accfuzz {
+
+StringRef describe(Reach reach) {
+  switch (reach) {
+  case Reach::Builders:
+    return "A front end can get here through the public builders.";
+  case Reach::MalformedIr:
+    return "It takes malformed IR, which the verifier should reject cleanly.";
+  case Reach::Text:
+    return "It takes hand-written text.";
+  }
+  llvm_unreachable("unknown reach");
+}
+
+/// More backticks than `text` has in a row, so that it cannot close them.
+static std::string fenceFor(StringRef text, size_t atLeast) {
+  std::string fence(atLeast, '`');
+  while (text.contains(fence))
+    fence += '`';
+  return fence;
+}
+
+static std::string inlineCode(std::string text) {
+  std::ranges::replace_if(
+      text, [](char c) { return c == '\n' || c == '\r'; }, ' ');
+  std::string fence = fenceFor(text, 1), pad = fence.size() > 1 ? " " : "";
+  return fence + pad + text + pad + fence;
+}
+
+static std::string codeBlock(StringRef language, StringRef text) {
+  std::string fence = fenceFor(text, 3);
+  return (fence + language + "\n" + text.rtrim() + "\n" + fence + "\n\n").str();
+}
+
+StringRef describe(Severity severity) {
+  switch (severity) {
+  case Severity::WrongResult:
+    return "The result is wrong, and nothing says so.";
+  case Severity::Crash:
+    return "The compiler stops with no diagnostic.";
+  case Severity::LostMeaning:
+    return "The IR silently changes its meaning.";
+  case Severity::Unparsable:
+    return "MLIR cannot read its own output, so the IR cannot pass between "
+           "tools.";
+  case Severity::Invalid:
+    return "Later code has to handle IR that it is entitled to assume away.";
+  case Severity::Cosmetic:
+    return "The meaning is kept, but equal IR no longer compares equal.";
+  }
+  llvm_unreachable("unknown severity");
+}
+
+std::string writeIssue(const Finding &finding) {
+  std::string text = "# [mlir][" + finding.dialect + "] " +
+                     inlineCode(finding.signature) + "\n\n";
+  text += (describe(finding.severity) + " " + describe(finding.reach) + "\n\n")
+              .str();
+  if (!finding.cause.empty())
+    text += "Cause, in " + inlineCode(finding.function) + ":\n\n" +
+            codeBlock("text", finding.cause);
+  if (!finding.report.empty())
+    text += "Already reported: " + inlineCode(finding.report) + "\n\n";
+
+  for (const char *name : {"reproducer.mlir", "spelled.mlir", "swapped.mlir"})
+    if (auto file = finding.files.find(name); file != finding.files.end())
+      text +=
+          inlineCode(name) + ":\n\n" +
+          (json::isUTF8(file->second) ? codeBlock("mlir", file->second)
+                                      : "This file is binary; attach it.\n\n");
+  if (!finding.command.empty())
+    text += "This fails while the fault is there (" +
+            inlineCode(finding.stockResult) + "):\n\n" +
+            codeBlock("sh", finding.command);
+  if (auto test = finding.files.find("test.cpp"); test != finding.files.end())
+    text += "This test fails:\n\n" + codeBlock("cpp", test->second);
+  text += "What happens:\n\n" + codeBlock("text", finding.detail);
+  if (!finding.ops.empty())
+    text +=
+        "Seen on " + join(map_range(finding.ops, inlineCode), ", ") + ".\n\n";
+  return text + "MLIR " + inlineCode(finding.mlirVersion) +
+         ". Found and reduced by the fuzzer accfuzz, which also wrote this "
+         "draft. "
+         "A person must review it before it is filed.\n";
+}
+
+} // namespace accfuzz

@@ -1,0 +1,110 @@
+#include "generators/Clauses.h"
+#include "generators/Writer.h"
+#include "triage/Edits.h"
+#include "triage/Reducer.h"
+#include "llvm/ADT/DenseSet.h"
+
+using namespace llvm;
+
+namespace accfuzz {
+namespace {
+
+struct StructureReducer {
+  Case best;
+  StillFails stillFails;
+  function_ref<bool()> hasTime;
+  std::string text = writeGeneric(best);
+  /// Every text that was tried, which also rules out going round in circles.
+  StringSet<> tried = {text};
+
+  bool attempt(function_ref<void(Case &)> edit) {
+    Case candidate = best;
+    edit(candidate);
+    redefineValues(candidate);
+    std::string written = writeGeneric(candidate);
+    bool isNew =
+        written.size() > 4096 ? written != text : tried.insert(written).second;
+    if (!isNew || !stillFails(written))
+      return false;
+    best = std::move(candidate);
+    best.module.walk([&](Op &op) { decodeClauses(*best.grammar, op); });
+    text = std::move(written);
+    return true;
+  }
+
+  /// The ops at one depth, without those that end a block.
+  static std::vector<const Op *> opsAt(Op &owner, unsigned depth) {
+    std::vector<const Op *> found;
+    for (Region &region : owner.regions)
+      for (Block &block : region)
+        for (Op &op : block.ops)
+          if (depth > 0)
+            append_range(found, opsAt(op, depth - 1));
+          else if (!isTerminator(op) || &op != &block.ops.back())
+            found.push_back(&op);
+    return found;
+  }
+
+  /// Outer ops first, since each takes all inside it along.
+  void removeOps() {
+    for (unsigned depth = 0; hasTime(); ++depth) {
+      size_t count = opsAt(best.module, depth).size();
+      if (count == 0)
+        return;
+      auto remove = [&](size_t start, size_t length) {
+        bool isGone = attempt([&](Case &candidate) {
+          std::vector<const Op *> ops = opsAt(candidate.module, depth);
+          DenseSet<const Op *> doomed(from_range,
+                                      ArrayRef(ops).slice(start, length));
+          candidate.module.walk([&](Op &owner) {
+            for (Region &region : owner.regions)
+              for (Block &block : region)
+                block.ops.remove_if(
+                    [&](Op &op) { return doomed.contains(&op); });
+          });
+        });
+        if (isGone)
+          count = opsAt(best.module, depth).size();
+        return isGone;
+      };
+      removeRuns([&] { return count; }, remove, hasTime);
+    }
+  }
+
+  void simplifyOps() {
+    for (size_t index = 0; index < best.ops().size() && hasTime(); ++index) {
+      std::vector<Edit> edits = editsFor(best, *best.ops()[index]);
+      for (size_t next = 0; next < edits.size() && hasTime();) {
+        if (!attempt([&](Case &candidate) {
+              edits[next](candidate, *candidate.ops()[index]);
+            }))
+          ++next;
+        else if (index < best.ops().size())
+          edits = editsFor(best, *best.ops()[index]);
+        else
+          break;
+      }
+    }
+  }
+};
+
+} // namespace
+
+std::string reduceStructure(Case source, StillFails stillFails,
+                            function_ref<bool()> hasTime) {
+  StructureReducer reducer{std::move(source), stillFails, hasTime};
+  // Locations rarely matter, and make every other step slower.
+  reducer.attempt([](Case &candidate) {
+    candidate.module.walk([](Op &op) { op.location.clear(); });
+    for (ValueInfo &value : candidate.values)
+      value.location.clear();
+  });
+  for (std::string before; before != reducer.text && hasTime();) {
+    before = reducer.text;
+    reducer.removeOps();
+    reducer.simplifyOps();
+  }
+  return reducer.text;
+}
+
+} // namespace accfuzz

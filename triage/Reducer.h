@@ -1,0 +1,40 @@
+/// Shrinks an input while it keeps its signature.
+
+#ifndef ACCFUZZ_TRIAGE_REDUCER_H
+#define ACCFUZZ_TRIAGE_REDUCER_H
+
+#include "triage/Examiner.h"
+
+namespace accfuzz {
+
+struct Reduction {
+  std::string input;
+  /// As the reduced input shows it, in a fresh process.
+  Fault fault;
+};
+
+/// Stops after `seconds` with what it has. At worst that is `input` itself.
+Reduction reduce(const Examiner &examiner, const std::string &input,
+                 const Fault &fault, double seconds);
+
+/// Whether a candidate still shows the fault.
+using StillFails = llvm::function_ref<bool(const std::string &)>;
+
+/// Drops ops, regions, clauses, device types and arguments, keeping parallel
+/// arrays in step. `source`, in generic form, must fail.
+std::string reduceStructure(Case source, StillFails stillFails,
+                            llvm::function_ref<bool()> hasTime);
+
+/// Drops lines, bracketed groups and tokens, for text that does not parse.
+std::string reduceTokens(std::string text, StillFails stillFails,
+                         llvm::function_ref<bool()> hasTime);
+
+/// Tries to remove ever shorter runs out of `size()` things. `remove` says
+/// whether the run is gone, in which case later things have moved up.
+void removeRuns(llvm::function_ref<size_t()> size,
+                llvm::function_ref<bool(size_t start, size_t length)> remove,
+                llvm::function_ref<bool()> hasTime);
+
+} // namespace accfuzz
+
+#endif // ACCFUZZ_TRIAGE_REDUCER_H

@@ -1,0 +1,164 @@
+#include "triage/Report.h"
+
+#include "triage/Files.h"
+#include "triage/Handover.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include <absl/strings/str_replace.h>
+
+using namespace llvm;
+
+namespace accfuzz {
+
+int64_t countOf(const std::map<std::string, int64_t> &row,
+                const std::string &column) {
+  auto found = row.find(column);
+  return found == row.end() ? 0 : found->second;
+}
+
+std::string forTerminal(StringRef text, StringRef margin) {
+  std::string result = margin.str();
+  for (char c : text.rtrim()) {
+    bool isControl = static_cast<unsigned char>(c) < ' ' || c == '\x7f';
+    result +=
+        c == '\n' ? "\n" + margin.str() : std::string(1, isControl ? '?' : c);
+  }
+  return result;
+}
+
+std::string checkCommand(const CampaignRecord &record, const Finding &finding) {
+  return "accfuzz check " +
+         shellQuoted(record.folderOf(finding) + "/reproducer.mlir") +
+         finding.checkFlags();
+}
+
+static void writeTargets(raw_ostream &out, const Statistics &statistics) {
+  if (statistics.targets.empty())
+    return;
+  out << formatv("{0,-10} {1,12} {2,9} {3,7} {4,9} {5,9}\n", "target", "cases",
+                 "a second", "valid", "ops each", "skipped");
+  for (const auto &[target, row] : statistics.targets) {
+    double cases = std::max<int64_t>(1, countOf(row, "cases"));
+    int64_t skipped = 0;
+    if (auto skips = statistics.skips.find(target);
+        skips != statistics.skips.end())
+      skipped = sum_of(make_second_range(skips->second));
+    out << formatv(
+        "{0,-10} {1,12:N} {2,9:N} {3,7:P1} {4,9} {5,9:N}\n",
+        forTerminal(target), countOf(row, "cases"),
+        static_cast<int64_t>(
+            1e6 * cases / std::max<int64_t>(1, countOf(row, "microseconds"))),
+        countOf(row, "valid") / cases,
+        countOf(row, "ops")
+            ? formatv("{0:F1}", countOf(row, "ops") / cases).str()
+            : "-",
+        skipped);
+  }
+  std::vector<std::string> weak;
+  size_t reached = 0;
+  for (const auto &[op, row] : statistics.ops) {
+    reached += countOf(row, "valid") > 0;
+    if (countOf(row, "valid") * 10 < countOf(row, "cases") * 9 ||
+        !countOf(row, "valid"))
+      weak.push_back(formatv("{0} ({1} of {2})", op, countOf(row, "valid"),
+                             countOf(row, "cases")));
+  }
+  if (!statistics.ops.empty())
+    out << formatv("{0} of {1} ops reached in valid cases.", reached,
+                   statistics.ops.size());
+  if (reached > 0 && !weak.empty())
+    out << " Under 90% valid: " << forTerminal(join(weak, ", ")) << ".";
+  if (statistics.coverable)
+    out << formatv(" {0:N} of {1:N} edges covered.", statistics.coverage,
+                   statistics.coverable);
+  out << "\n\n";
+}
+
+void writeTextReport(raw_ostream &out, const CampaignRecord &record) {
+  writeTargets(out, record.statistics);
+  for (const Finding &finding : record.findings) {
+    out << formatv("{0,-12} {1,-5} {2}\n", nameOf(finding.severity),
+                   finding.known ? "known" : "new",
+                   forTerminal(finding.signature));
+    std::string margin(19, ' '),
+        notes = "reach: " + nameOf(finding.reach).str();
+    if (!finding.ops.empty())
+      notes += "; on " + *finding.ops.begin();
+    if (finding.ops.size() > 1)
+      notes += formatv(" and {0} more", finding.ops.size() - 1);
+    if (!finding.command.empty() && finding.stockResult != "shown")
+      notes += "; " + finding.stockResult;
+    out << forTerminal(notes, margin) << "\n"
+        << forTerminal(checkCommand(record, finding), margin) << "\n";
+  }
+  size_t known =
+      count_if(record.findings, [](const Finding &each) { return each.known; });
+  out << formatv(
+      "{0}{1} finding{2}: {3} new, {4} known. Stored in {5}/findings.\n",
+      record.findings.empty() ? "" : "\n", record.findings.size(),
+      record.findings.size() == 1 ? "" : "s", record.findings.size() - known,
+      known, forTerminal(record.folder));
+}
+
+void writeJsonReport(raw_ostream &out, const CampaignRecord &record) {
+  json::Array findings;
+  for (const Finding &finding : record.findings) {
+    json::Object object = finding.toJson();
+    object["folder"] = jsonText(record.folderOf(finding));
+    object["reproducer"] = jsonText(finding.reproducer());
+    findings.push_back(std::move(object));
+  }
+  out << prettyJson(json::Object{{"format", formatVersion},
+                                 {"findings", std::move(findings)},
+                                 {"statistics", record.statistics}});
+}
+
+static json::Value sarifResult(const CampaignRecord &record,
+                               const Finding &finding) {
+  std::string path = record.folderOf(finding) + "/reproducer.mlir";
+  std::string uri = path[0] == '/' ? "file://" : "";
+  for (char c : path)
+    uri += isAlnum(c) || StringRef("/-._~").contains(c)
+               ? std::string(1, c)
+               : "%" + toHex(StringRef(&c, 1));
+
+  // In a SARIF message, brackets make links and braces make placeholders.
+  std::string message = absl::StrReplaceAll(
+      finding.signature + "\n" + finding.detail,
+      {{"\\", "\\\\"}, {"[", "\\["}, {"]", "\\]"}, {"{", "{{"}, {"}", "}}"}});
+  json::Object location{{"artifactLocation", json::Object{{"uri", uri}}},
+                        {"region", json::Object{{"startLine", 1}}}};
+  return json::Object{
+      {"ruleId", nameOf(finding.severity)},
+      {"level", finding.severity == Severity::Cosmetic ? "note"
+                : finding.reach == Reach::Builders     ? "error"
+                                                       : "warning"},
+      {"baselineState", finding.known ? "unchanged" : "new"},
+      {"message", json::Object{{"text", jsonText(message)}}},
+      {"locations",
+       json::Array{json::Object{{"physicalLocation", std::move(location)}}}},
+      {"partialFingerprints",
+       json::Object{{"signature/v1", jsonText(finding.signature)}}}};
+}
+
+void writeSarifReport(raw_ostream &out, const CampaignRecord &record) {
+  json::Array results, rules;
+  std::set<Severity> severities;
+  for (const Finding &finding : record.findings) {
+    results.push_back(sarifResult(record, finding));
+    if (severities.insert(finding.severity).second)
+      rules.push_back(
+          json::Object{{"id", nameOf(finding.severity)},
+                       {"shortDescription",
+                        json::Object{{"text", describe(finding.severity)}}}});
+  }
+  json::Object driver{{"name", "accfuzz"},
+                      {"version", ACCFUZZ_VERSION},
+                      {"rules", std::move(rules)}};
+  json::Object run{{"tool", json::Object{{"driver", std::move(driver)}}},
+                   {"results", std::move(results)}};
+  out << prettyJson(json::Object{{"version", "2.1.0"},
+                                 {"runs", json::Array{std::move(run)}}});
+}
+
+} // namespace accfuzz

@@ -1,0 +1,37 @@
+/// From an input that seems to show a fault to a stored finding.
+
+#ifndef ACCFUZZ_TRIAGE_TRIAGER_H
+#define ACCFUZZ_TRIAGE_TRIAGER_H
+
+#include "triage/Catalogue.h"
+#include "triage/Store.h"
+
+namespace accfuzz {
+
+struct Triager {
+  const Examiner &examiner;
+  Store &store;
+  const Catalogue &catalogue;
+  /// The `mlir-opt` that commands are written for and run with.
+  std::string stockTool;
+  double reductionSeconds = 20;
+
+  /// Confirms the fault in a fresh process, reduces it and stores it. Null if
+  /// it did not happen again. A signature that is stored only gains the op.
+  llvm::Expected<const Finding *> submit(const std::string &input,
+                                         const Fault &suspected,
+                                         double foundAfter = 0);
+
+  /// Takes over a finding of another campaign, whether or not this MLIR has it.
+  llvm::Error merge(Finding foreign);
+
+  /// Marks the stored findings as the catalogue now has them.
+  llvm::Error refreshKnown();
+
+  /// Records more ops for a stored finding.
+  llvm::Error addOps(Finding &finding, const std::set<std::string> &ops);
+};
+
+} // namespace accfuzz
+
+#endif // ACCFUZZ_TRIAGE_TRIAGER_H
