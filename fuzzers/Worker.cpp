@@ -115,12 +115,13 @@ void runWorker(const WorkerSetup &setup, Child::Send send) {
       "-max_len=" + std::to_string(setup.target.maxInputSize()),
       "-reload=30",
       "-verbosity=0",
-      "-print_funcs=0",
+      
       "-timeout=0",
       "-rss_limit_mb=0",
       "-malloc_limit_mb=0",
       "-detect_leaks=0",
       "-report_slow_units=1000000"};
+  append_range(flags, tunedFlags);
   for (const char *signal :
        {"segv", "bus", "abrt", "ill", "fpe", "trap", "int", "term", "xfsz"})
     flags.push_back(std::string("-handle_") + signal + "=0");

@@ -182,6 +182,15 @@ bool removeShapes(Case &source, const StringSet<> &shapes) {
   return removed;
 }
 
+constexpr StringRef wrongArity = "a single operand whose segment size is not 1";
+
+bool hasWrongArity(const Op &op) {
+  return any_of(zip(op.spec->operands, op.operands), [](auto pair) {
+    auto [spec, group] = pair;
+    return spec.arity == Arity::One && group.size() != 1;
+  });
+}
+
 SmallVector<StringRef> defectsOf(const Op &op) {
   SmallVector<StringRef> defects;
   if (!op.spec)
@@ -191,6 +200,8 @@ SmallVector<StringRef> defectsOf(const Op &op) {
   for (const OpRule *rule : op.spec->rules)
     if (rule->defect)
       defects.push_back(rule->defect(op));
+  if (hasWrongArity(op))
+    defects.push_back(wrongArity);
   erase(defects, "");
   return defects;
 }
@@ -205,9 +216,16 @@ void mendDefects(Case &source, StringRef spared) {
     for (Clause &clause : op.clauses)
       if (needsMending(clause.defect))
         encodeClause(*source.grammar, op, clause);
+
     for (const OpRule *rule : op.spec->rules)
       if (rule->defect && needsMending(rule->defect(op)))
         rule->mend(source, op);
+    // There may be no operand to keep, so it becomes an op of no dialect.
+    if (needsMending(wrongArity) && hasWrongArity(op)) {
+      op.name = "mended.op";
+      op.spec = nullptr;
+      op.clauses.clear();
+    }
   });
 }
 

@@ -33,6 +33,9 @@ bool removeShapes(Case &source, const llvm::StringSet<> &shapes);
 /// and the like.
 llvm::SmallVector<llvm::StringRef> defectsOf(const Op &op);
 
+/// One of those: a group that must have one operand has none, or several.
+bool hasWrongArity(const Op &op);
+
 /// Removes every defect but `spared`.
 void mendDefects(Case &source, llvm::StringRef spared = {});
 

@@ -66,8 +66,7 @@ static Fault blameDifference(const Grammar &grammar,
     what = "a discardable attribute";
   fault.symptom = std::array{
       "drops " + what, "invents " + what, "changes " + what,
-      std::string("turns an absent array into an empty one"),
-      std::string("turns an empty array into an absent one")}[difference.kind];
+      std::string("turns an absent array into an empty one")}[difference.kind];
 
   // An attribute that no directive handles is printed by its own code.
   if (std::string own = attributeCulprit(grammar, difference.before);
@@ -270,7 +269,11 @@ Fault blameParseError(const Case &source, StringRef text,
                   : place.directive
                       ? nameOf(*place.directive)
                       : wholeOpCulprit(grammar, place.opName, action);
-  if (place.op && place.directive)
+  // The core printer has a placeholder for an empty name, in any op's syntax.
+  if (StringRef(fault.detail).contains("@<<INVALID EMPTY SYMBOL>>")) {
+    fault.culprit = "symbol printer";
+    fault.symptom = "prints an empty name as what does not parse";
+  } else if (place.op && place.directive)
     for (const Clause &clause : place.op->clauses)
       if (fault.shape.empty() &&
           is_contained(place.directive->variables(), clause.rule->members()[0]))

@@ -138,6 +138,9 @@ private:
     if (before == after || name == "operandSegmentSizes" ||
         (before && after && hasIdentity(before)))
       return;
+    // Custom form has no words for an empty array, and it means nothing.
+    if (!after && isEmptyArray(before))
+      return;
     // Without its grammar, a default that is left out looks like a loss.
     const std::string &dialect = session.grammar.dialect;
     if (op->getName().getDialectNamespace() != dialect &&
@@ -147,8 +150,6 @@ private:
            after ? session.textOf(after) : "");
     if (!before && isEmptyArray(after))
       differences.back().kind = Difference::EmptyForAbsent;
-    else if (!after && isEmptyArray(before))
-      differences.back().kind = Difference::AbsentForEmpty;
   }
 
   /// Both lists are sorted by name.

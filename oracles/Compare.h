@@ -17,9 +17,8 @@ struct Difference {
     Dropped,
     Added,
     Changed,
-    /// An absent array came back empty, or the reverse. The meaning is kept.
-    EmptyForAbsent,
-    AbsentForEmpty
+    /// An absent array came back empty. The meaning is kept.
+    EmptyForAbsent
   };
   Kind kind;
   /// The op on the first side, and its name.
@@ -30,7 +29,7 @@ struct Difference {
   /// Empty for an absent member.
   std::string before, after;
 
-  bool isCosmetic() const { return kind >= EmptyForAbsent; }
+  bool isCosmetic() const { return kind == EmptyForAbsent; }
   /// One sentence that says which op and member differ, and how.
   std::string describe() const;
 };

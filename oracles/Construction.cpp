@@ -126,8 +126,6 @@ bool Construction::expect(StringRef way, StringRef code, const Op &expected,
 
   for (const Difference &difference :
        compare(session, reference.get(), built.get())) {
-    if (difference.kind == Difference::AbsentForEmpty)
-      continue;
     culprit = way;
     for (auto [member, method] : blame)
       if (member == difference.member)

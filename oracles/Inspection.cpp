@@ -3,6 +3,7 @@
 
 #include "oracles/Inspection.h"
 
+#include "generators/Clauses.h"
 #include "oracles/Guard.h"
 #include "oracles/Oracle.h"
 #include "llvm/ADT/StringExtras.h"
@@ -140,7 +141,9 @@ static Verdict inspectEachOp(const Subject &subject,
   Verdict verdict;
   for (auto [intent, op] : subject.ops) {
     Inspection inspection(subject, *intent, op, verdict);
-    if (intent->spec)
+    if (intent->spec && hasWrongArity(*intent))
+      verdict.add(Verdict::skipped(oracle + ": an op lacks its own operands"));
+    else if (intent->spec)
       calls(inspection);
   }
   return verdict;

@@ -50,7 +50,10 @@ static Verdict runOracles(const Subject &subject, const Plan &plan) {
     for (unsigned variant = 0; variant < oracle->variants; ++variant) {
       if (plan.variant && variant != *plan.variant % oracle->variants)
         continue;
-      Verdict own = oracle->check(subject, variant);
+      // Oracles guard what they test. This catches their own mistakes.
+      Verdict own;
+      if (auto crash = guarded([&] { own = oracle->check(subject, variant); }))
+        own = Verdict::ourFailure(crash->message);
       for (Fault &fault : own.faults)
         fault.oracle = oracle->name;
       verdict.add(std::move(own));

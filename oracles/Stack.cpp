@@ -43,7 +43,7 @@ void Stack::capture() {
 
 std::string plainFunctionName(StringRef demangled) {
   std::string text =
-      absl::StrReplaceAll(demangled.str(), {{"(anonymous namespace)::", ""}});
+      absl::StrReplaceAll(demangled.str(), {{"(anonymous namespace)::", ""}, {"decltype(auto) ", ""}});
   std::string name;
   int depth = 0;
   for (char c : text) {

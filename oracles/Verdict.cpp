@@ -29,11 +29,15 @@ bool Verdict::wasAccepted() const {
          (faults.empty() || faults[0].oracle != "verifier");
 }
 
-constexpr StringRef ourFailure = "accfuzz itself failed: ";
+constexpr StringRef ourFailurePrefix = "accfuzz itself failed: ";
+
+Verdict Verdict::ourFailure(StringRef message) {
+  return skipped(ourFailurePrefix.str() + message.str());
+}
 
 bool Verdict::isOurFailure() const {
   return any_of(skips,
-                [](StringRef skip) { return skip.starts_with(ourFailure); });
+                [](StringRef skip) { return skip.starts_with(ourFailurePrefix); });
 }
 
 const Fault *Verdict::find(StringRef signature) const {
@@ -53,7 +57,7 @@ Verdict verdictOf(const Crash &crash, Action action, std::string argument,
   if (culprit.empty())
     culprit = culpritOf(crash.stack.frames(), isLimit);
   if (culprit.empty())
-    return Verdict::skipped(ourFailure.str() + crash.message);
+    return Verdict::ourFailure(crash.message);
   // One bad read is an assertion, a report or a signal, as the build has it.
   StringRef symptom = crash.kind == Crash::Hang          ? "hangs"
                       : crash.kind == Crash::OutOfMemory ? "runs out of memory"

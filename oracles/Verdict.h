@@ -86,6 +86,8 @@ struct Verdict {
     return {.skips = {std::move(why)}};
   }
 
+  static Verdict ourFailure(llvm::StringRef message);
+
   /// Keeps one fault for each signature and op.
   void add(Fault fault);
   void add(Verdict other);

@@ -220,6 +220,17 @@ static void addMemberEdits(const Op &op, std::vector<Edit> &edits) {
     });
 }
 
+static void replaceType(Case &source, StringRef from, StringRef to) {
+  for (ValueInfo &value : source.values)
+    if (value.type == from)
+      value.type = to;
+  source.module.walk([&](Op &op) {
+    for (NamedAttr &property : op.properties)
+      if (property.text == from)
+        property.text = to;
+  });
+}
+
 /// Fewer and plainer block arguments.
 static void addArgumentEdits(const Case &source, const Op &op,
                              std::vector<Edit> &edits) {
@@ -230,10 +241,11 @@ static void addArgumentEdits(const Case &source, const Op &op,
           edits.emplace_back([value](Case &edited, Op &) {
             edited.values[value].location.clear();
           });
-        if (source.typeOf(value) != "i32")
-          edits.emplace_back([value](Case &edited, Op &) {
-            edited.values[value].type = "i32";
-          });
+        for (StringRef plain : {"i32", "memref<i32>"})
+          if (plain.size() < source.typeOf(value).size())
+            edits.emplace_back([=, type = source.typeOf(value)](Case &edited, Op &) {
+              replaceType(edited, type, plain);
+            });
         const ValueId *twin = find_if(block.arguments, [&](ValueId other) {
           return source.typeOf(other) == source.typeOf(value);
         });

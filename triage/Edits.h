@@ -10,8 +10,7 @@ namespace accfuzz {
 /// Changes one op in a copy of the case that the edit was listed for.
 using Edit = std::function<void(Case &, Op &)>;
 
-/// Edits that simplify `op`, boldest first. Each strictly shrinks something, so
-/// applying them ends. They may leave values undefined.
+/// Edits that simplify `op`, boldest first. They may leave values undefined.
 std::vector<Edit> editsFor(const Case &source, const Op &op);
 
 /// Whether the op looks as if it ends its block.

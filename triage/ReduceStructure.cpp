@@ -14,17 +14,24 @@ struct StructureReducer {
   StillFails stillFails;
   function_ref<bool()> hasTime;
   std::string text = writeGeneric(best);
-  /// Every text that was tried, which also rules out going round in circles.
-  StringSet<> tried = {text};
+
+  /// Falls with each step, so reduction ends. A function is free, since its
+  /// arguments read better than casts that make values out of nothing.
+  static std::pair<size_t, size_t> sizeOf(const Case &source, StringRef written) {
+    size_t weight = 0;
+    source.module.walkConst([&](const Op &op) {
+      if (op.name != "func.func" && op.name != "func.return")
+        weight += op.name == "builtin.unrealized_conversion_cast" ? 1 : 8;
+    });
+    return {weight, written.size()};
+  }
 
   bool attempt(function_ref<void(Case &)> edit) {
     Case candidate = best;
     edit(candidate);
     redefineValues(candidate);
     std::string written = writeGeneric(candidate);
-    bool isNew =
-        written.size() > 4096 ? written != text : tried.insert(written).second;
-    if (!isNew || !stillFails(written))
+    if (sizeOf(candidate, written) >= sizeOf(best, text) || !stillFails(written))
       return false;
     best = std::move(candidate);
     best.module.walk([&](Op &op) { decodeClauses(*best.grammar, op); });

@@ -22,6 +22,19 @@ struct Fuzzer {
 
 } // namespace
 
+/// Puts our flags first, so that the user's override them.
+// NOLINTNEXTLINE(misc-use-internal-linkage)
+extern "C" int LLVMFuzzerInitialize(int *argc, char ***argv) {
+  static std::string maxLength = "-max_len=" + std::to_string(findTarget(fuzzerTargetName)->maxInputSize());
+  static std::vector<char *> arguments{(*argv)[0], maxLength.data()};
+  for (const char *flag : tunedFlags)
+    arguments.push_back(const_cast<char *>(flag));
+  arguments.insert(arguments.end(), *argv + 1, *argv + *argc + 1);
+  *argc = arguments.size() - 1;
+  *argv = arguments.data();
+  return 0;
+}
+
 // NOLINTNEXTLINE(misc-use-internal-linkage)
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   // Not before: crashes outside a guard go to the handlers that libFuzzer has

@@ -1,0 +1,57 @@
+/// What a case costs in each target, over MLIR's own verify, print and parse of
+/// the same modules. Times are CPU time, from one run.
+
+#include "fuzzers/KnownFaults.h"
+#include "oracles/acc/Acc.h"
+#include "llvm/Support/FormatVariadic.h"
+#include <ctime>
+
+using namespace accfuzz;
+using llvm::formatv;
+
+constexpr unsigned caseCount = 5000;
+
+static double microsecondsEach(llvm::function_ref<void(unsigned)> work) {
+  std::clock_t start = std::clock();
+  for (unsigned index = 0; index < caseCount; ++index)
+    work(index);
+  return 1e6 * (std::clock() - start) / CLOCKS_PER_SEC / caseCount;
+}
+
+int main() {
+  Session session(accDialect());
+  describeStacks(false);
+  std::vector<std::vector<uint8_t>> inputs;
+  for (unsigned seed = 0; seed < caseCount; ++seed)
+    inputs.push_back(randomInput(session.grammar, InputKind::Valid, seed));
+
+  double own = 0;
+  llvm::outs() << "target      µs a case  over MLIR's own  ops a case\n";
+  for (const Target &target : allTargets()) {
+    if (target.input == InputKind::Text)
+      continue;
+    // A first round fills the caches and learns the known faults, as the first
+    // second of a campaign does.
+    TargetRunner runner(session, target);
+    for (const std::vector<uint8_t> &input : inputs)
+      for (const Fault &fault : runner.run(input).faults)
+        runner.stepAround(fault);
+
+    if (own == 0) {
+      Session plain(accDialect());
+      std::vector<OwnedOp> modules;
+      for (const std::vector<uint8_t> &input : inputs)
+        modules.push_back(plain.parse(runner.textOf(input)));
+      own = microsecondsEach([&](unsigned index) {
+        plain.verify(modules[index].get());
+        plain.parse(plain.print(modules[index].get(), Form::Custom));
+      });
+      llvm::outs() << formatv("{0,-10} {1,10:F0}\n", "(MLIR)", own);
+    }
+    runner.tally.take(target.name);
+    double cost = microsecondsEach([&](unsigned index) { runner.run(inputs[index]); });
+    double ops = runner.tally.take(target.name).total("ops");
+    llvm::outs() << formatv("{0,-10} {1,10:F0} {2,16:F2} {3,11}\n", target.name, cost, cost / own,
+                            ops > 0 ? formatv("{0:F1}", ops / caseCount).str() : "-");
+  }
+}
