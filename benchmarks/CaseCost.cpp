@@ -34,8 +34,7 @@ int main() {
     // second of a campaign does.
     TargetRunner runner(session, target);
     for (const std::vector<uint8_t> &input : inputs)
-      for (const Fault &fault : runner.run(input).faults)
-        runner.stepAround(fault);
+      runner.stepAround(runner.run(input));
 
     if (own == 0) {
       Session plain(accDialect());

@@ -39,8 +39,7 @@ std::optional<std::string> findNewFault(TargetRunner &runner,
       return nameOf(fault.severity).str() + ": " + fault.signature() + "\n" +
              confirmed->detail + "\n\n" + text;
   }
-  for (const Fault &fault : verdict.faults)
-    runner.stepAround(fault);
+  runner.stepAround(verdict);
   return std::nullopt;
 }
 

@@ -122,9 +122,8 @@ Verdict TargetRunner::run(ArrayRef<uint8_t> bytes) {
   return verdict;
 }
 
-void TargetRunner::stepAround(const Fault &fault) {
-  if (!fault.shape.empty())
-    rareShapes.insert(fault.shape);
+void TargetRunner::stepAround(const Verdict &verdict) {
+  rareShapes.insert_range(verdict.blockingShapes);
 }
 
 } // namespace accfuzz

@@ -47,11 +47,10 @@ public:
   /// The module that `run` judges for these bytes, as text.
   std::string textOf(llvm::ArrayRef<uint8_t> bytes) const;
 
-  /// Makes the clause shape behind `fault` rare, if it has one. Such a fault
-  /// costs a second round trip. One input in 16 keeps the shape, so that
-  /// another fault in the same place is still found. Nothing else is stepped
-  /// around.
-  void stepAround(const Fault &fault);
+  /// Makes the clause shapes that blocked a check rare, since each costs a
+  /// second try. One input in 16 keeps them, so that another fault in the same
+  /// place is still found. Nothing else is stepped around.
+  void stepAround(const Verdict &verdict);
 
   Session &session;
   const Target &target;

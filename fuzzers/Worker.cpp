@@ -40,8 +40,7 @@ public:
     Verdict verdict = runner.run(bytes);
     for (const Fault &fault : verdict.faults)
       noteFault(fault, bytes);
-    for (const Fault &fault : verdict.faults)
-      runner.stepAround(fault);
+    runner.stepAround(verdict);
     std::transform(edges.begin(), edges.end(), edgeCounters().begin(),
                    edges.begin(), std::bit_or());
 

@@ -104,6 +104,10 @@ Verdict blameDifferences(const Grammar &grammar,
 
   Verdict verdict;
   for (const Difference &difference : differences) {
+    if (difference.kind == Difference::Foreign) {
+      verdict.add(Verdict::skipped("a difference in " + difference.op + ", which is of another dialect"));
+      continue;
+    }
     if (auto rank = rankInClause(grammar, difference);
         rank && rank->second != firstRanks[{difference.owner, rank->first}])
       continue;
@@ -240,7 +244,7 @@ static Place findPlace(const Case &source, ArrayRef<StringRef> lines,
   return place;
 }
 
-Fault blameParseError(const Case &source, StringRef text,
+Verdict blameParseError(const Case &source, StringRef text,
                       const Diagnostic &error, Action action,
                       const std::string &argument) {
   const Grammar &grammar = *source.grammar;
@@ -269,16 +273,18 @@ Fault blameParseError(const Case &source, StringRef text,
                   : place.directive
                       ? nameOf(*place.directive)
                       : wholeOpCulprit(grammar, place.opName, action);
+  Verdict verdict;
   // The core printer has a placeholder for an empty name, in any op's syntax.
   if (StringRef(fault.detail).contains("@<<INVALID EMPTY SYMBOL>>")) {
     fault.culprit = "symbol printer";
     fault.symptom = "prints an empty name as what does not parse";
   } else if (place.op && place.directive)
     for (const Clause &clause : place.op->clauses)
-      if (fault.shape.empty() &&
+      if (!clause.entries.empty() &&
           is_contained(place.directive->variables(), clause.rule->members()[0]))
-        fault.shape = shapeOf(grammar, *place.op, clause);
-  return fault;
+        verdict.blockingShapes.push_back(shapeOf(grammar, *place.op, clause));
+  verdict.add(std::move(fault));
+  return verdict;
 }
 
 } // namespace accfuzz

@@ -14,9 +14,9 @@ Verdict blameDifferences(const Grammar &grammar,
                          llvm::ArrayRef<Difference> differences, Action action,
                          const std::string &argument = {});
 
-/// The fault when `source`, printed as `text`, does not parse. `text` has an op
+/// The one fault when `source`, printed as `text`, does not parse. `text` has an op
 /// a line, and is empty for bytecode.
-Fault blameParseError(const Case &source, llvm::StringRef text,
+Verdict blameParseError(const Case &source, llvm::StringRef text,
                       const Diagnostic &error, Action action,
                       const std::string &argument = {});
 

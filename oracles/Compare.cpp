@@ -90,8 +90,14 @@ public:
 
 private:
   void differ(Operation *op, StringRef member, std::string before,
-              std::string after) {
-    Difference::Kind kind = before.empty()  ? Difference::Added
+              std::string after, bool isEmptyForAbsent = false) {
+    // What reads the same, such as a line with and without column 0, is the same.
+    if (before == after)
+      return;
+    const std::string &dialect = session.grammar.dialect;
+    bool isForeign = op->getName().getDialectNamespace() != dialect &&
+                     !member.starts_with(dialect + ".");
+    Difference::Kind kind = isForeign ? Difference::Foreign : isEmptyForAbsent ? Difference::EmptyForAbsent : before.empty()  ? Difference::Added
                             : after.empty() ? Difference::Dropped
                                             : Difference::Changed;
     differences.push_back({kind, op, op->getName().getStringRef().str(),
@@ -141,15 +147,8 @@ private:
     // Custom form has no words for an empty array, and it means nothing.
     if (!after && isEmptyArray(before))
       return;
-    // Without its grammar, a default that is left out looks like a loss.
-    const std::string &dialect = session.grammar.dialect;
-    if (op->getName().getDialectNamespace() != dialect &&
-        !name.starts_with(dialect + "."))
-      return;
     differ(op, name, before ? session.textOf(before) : "",
-           after ? session.textOf(after) : "");
-    if (!before && isEmptyArray(after))
-      differences.back().kind = Difference::EmptyForAbsent;
+           after ? session.textOf(after) : "", !before && isEmptyArray(after));
   }
 
   /// Both lists are sorted by name.

@@ -18,7 +18,10 @@ struct Difference {
     Added,
     Changed,
     /// An absent array came back empty. The meaning is kept.
-    EmptyForAbsent
+    EmptyForAbsent,
+    /// In an op of another dialect. Without its grammar, a default that is left
+    /// out or a constant that is folded cannot be told from a loss.
+    Foreign
   };
   Kind kind;
   /// The op on the first side, and its name.
@@ -29,7 +32,7 @@ struct Difference {
   /// Empty for an absent member.
   std::string before, after;
 
-  bool isCosmetic() const { return kind == EmptyForAbsent; }
+  bool isCosmetic() const { return kind >= EmptyForAbsent; }
   /// One sentence that says which op and member differ, and how.
   std::string describe() const;
 };

@@ -19,13 +19,12 @@ static Fault reprintFault(const Subject &subject, StringRef first,
   Diagnostic where{.line = unsigned(first.take_front(same).count('\n') + 1),
                    .column = unsigned(same - start + 1)};
   Fault fault =
-      blameParseError(subject.source, first, where, Action::CustomRoundTrip);
+      blameParseError(subject.source, first, where, Action::CustomRoundTrip).faults[0];
   fault.severity = Severity::Cosmetic;
   fault.symptom = "prints other text the second time";
   fault.before = lineOf(first);
   fault.after = lineOf(second);
   fault.detail = "first:  " + fault.before + "\nsecond: " + fault.after;
-  fault.shape.clear();
   return fault;
 }
 
@@ -34,8 +33,8 @@ static Verdict roundTrip(const Subject &subject) {
   std::string text = session.print(subject.module.get(), Form::Custom);
   OwnedOp reparsed = session.parse(text);
   if (!reparsed)
-    return Verdict::of(blameParseError(subject.source, text, session.diagnostic,
-                                       Action::CustomRoundTrip));
+    return blameParseError(subject.source, text, session.diagnostic,
+                                       Action::CustomRoundTrip);
 
   std::vector<Difference> differences =
       compare(session, subject.module.get(), reparsed.get());
@@ -49,7 +48,7 @@ static Verdict roundTrip(const Subject &subject) {
                                 Action::CustomRoundTrip));
     return verdict;
   }
-  // Other dialects' differences are not compared, so their text may differ.
+  // Other dialects' ops are not judged, so their text may differ.
   if (std::string again = session.print(reparsed.get(), Form::Custom);
       again != text)
     if (Fault fault = reprintFault(subject, text, again);
@@ -61,12 +60,12 @@ static Verdict roundTrip(const Subject &subject) {
 Verdict checkCustomRoundTrip(const Subject &subject, unsigned) {
   Verdict verdict =
       attempt(Action::CustomRoundTrip, {}, [&] { return roundTrip(subject); });
-  if (verdict.faults.empty() || verdict.faults.back().shape.empty())
+  if (verdict.blockingShapes.empty())
     return verdict;
 
   // A parse error hides every other fault, so try again without its clause.
   Case rest = subject.source;
-  removeShapes(rest, {verdict.faults.back().shape});
+  removeShapes(rest, {verdict.blockingShapes[0]});
   Subject remainder = subject.session->build(std::move(rest));
   verdict.add(attempt(Action::Read, {}, [&] {
     return remainder.module && subject.session->verify(remainder.module.get())

@@ -12,8 +12,7 @@ Verdict checkGenericRoundTrip(const Subject &subject, unsigned) {
     std::string text = session.print(subject.module.get(), Form::Generic);
     OwnedOp reparsed = session.parse(text);
     if (!reparsed)
-      return Verdict::of(
-          blameParseError(subject.source, text, session.diagnostic, action));
+      return blameParseError(subject.source, text, session.diagnostic, action);
     return blameDifferences(session.grammar,
                             compare(session, subject.module.get(),
                                     reparsed.get(), /*withLocations=*/true),

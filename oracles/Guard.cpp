@@ -18,6 +18,7 @@ namespace accfuzz {
 constexpr int crashSignals[] = {SIGSEGV, SIGBUS,  SIGILL,
                                 SIGFPE,  SIGABRT, SIGTRAP};
 constexpr long ticksPerSecond = 20;
+constexpr unsigned samplesAtLimit = 24;
 
 namespace {
 
@@ -32,8 +33,9 @@ struct State {
   struct sigaction previous[NSIG] = {};
   Limits limits;
   volatile unsigned ticks = 0;
+  unsigned samplesLeft = 0;
   unsigned crashCount = 0;
-  bool hasPassedLimit = false;
+  bool isWatched = false, hasPassedLimit = false;
 };
 
 } // namespace
@@ -67,14 +69,36 @@ static void onCrashSignal(int number, siginfo_t *, void *) {
   raise(number);
 }
 
+static void setTickRate(long perSecond) {
+  timeval period = {.tv_usec = 1'000'000 / perSecond};
+  itimerval timer = {period, period};
+  setitimer(ITIMER_PROF, &timer, nullptr);
+}
+
+/// Past a limit, takes some quick samples of the stack and then gives up.
 static void onTick(int, siginfo_t *, void *) {
-  if (!state.escape || state.hasCrash)
+  static volatile bool isBusy = false;
+  if (!state.escape || isBusy)
     return;
+  if (state.samplesLeft > 0) {
+    isBusy = true;
+    Stack sample;
+    sample.capture();
+    state.stack.keepCommonWith(sample);
+    isBusy = false;
+    if (--state.samplesLeft == 0)
+      siglongjmp(*state.escape, 1);
+    return;
+  }
   state.ticks = state.ticks + 1;
   if (peakMegabytes() > state.limits.megabytes)
-    abandon(Crash::OutOfMemory, "the memory limit was passed");
-  if (state.ticks > state.limits.seconds * ticksPerSecond)
-    abandon(Crash::Hang, "the time limit was passed");
+    record(Crash::OutOfMemory, "the memory limit was passed");
+  else if (state.ticks > state.limits.seconds * ticksPerSecond)
+    record(Crash::Hang, "the time limit was passed");
+  else
+    return;
+  state.samplesLeft = samplesAtLimit;
+  setTickRate(1000);
 }
 
 static void handle(int number, void (*handler)(int, siginfo_t *, void *)) {
@@ -126,6 +150,9 @@ std::optional<Crash> guarded(llvm::function_ref<void()> action) {
   state.escape = outer;
   if (!state.hasCrash)
     return std::nullopt;
+  if (state.isWatched && state.hasPassedLimit)
+    setTickRate(ticksPerSecond);
+  state.samplesLeft = 0;
   llvm::RestorePrettyStackState(prettyStack);
   state.hasCrash = false;
   state.ticks = 0;
@@ -135,10 +162,9 @@ std::optional<Crash> guarded(llvm::function_ref<void()> action) {
 
 void enforceLimits(Limits limits) {
   state.limits = limits;
+  state.isWatched = true;
   handle(SIGPROF, onTick);
-  timeval period = {.tv_usec = 1'000'000 / ticksPerSecond};
-  itimerval timer = {period, period};
-  setitimer(ITIMER_PROF, &timer, nullptr);
+  setTickRate(ticksPerSecond);
 }
 
 unsigned crashCount() { return state.crashCount; }

@@ -80,6 +80,7 @@ static Verdict blameDefects(const Subject &subject, const Plan &plan,
                             const Verdict &raw) {
   Verdict verdict{.skips = raw.skips};
   Verdict wellFormed = judgeMended(subject, {}, plan);
+  verdict.blockingShapes = wellFormed.blockingShapes;
   auto isOwn = [&](const Fault &fault) {
     return fault.action == Action::SwapDevices ||
            wellFormed.find(fault.signature());
@@ -107,7 +108,6 @@ static Verdict blameDefects(const Subject &subject, const Plan &plan,
                  worst->symptom + ".\n" + worst->detail;
     gap.reach = Reach::MalformedIr;
     gap.shouldBeRejected = true;
-    gap.shape.clear();
     verdict.add(std::move(gap));
   }
   return verdict;

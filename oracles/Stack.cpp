@@ -23,7 +23,7 @@ namespace accfuzz {
 
 void Stack::capture() {
   size = 0;
-  startsAtSignal = false;
+  startsAtSignal = startsVaguely = false;
   _Unwind_Backtrace(
       [](_Unwind_Context *context, void *self) {
         Stack &stack = *static_cast<Stack *>(self);
@@ -39,6 +39,21 @@ void Stack::capture() {
                                                    : _URC_END_OF_STACK;
       },
       this);
+}
+
+void Stack::keepCommonWith(const Stack &other) {
+  // A stack that was cut short has lost the end that both share.
+  if (size == addresses.size() || other.size == addresses.size())
+    return;
+  unsigned common = 0;
+  while (common < std::min(size, other.size) &&
+         addresses[size - 1 - common] == other.addresses[other.size - 1 - common])
+    ++common;
+  // One more: that function is the same, though they are at different places in it.
+  unsigned kept = std::min(size, common + 1);
+  std::copy_n(addresses.begin() + (size - kept), kept, addresses.begin());
+  size = kept;
+  startsVaguely = true;
 }
 
 std::string plainFunctionName(StringRef demangled) {
@@ -94,7 +109,8 @@ std::vector<const Frame *> Stack::frames() const {
     auto [entry, isNew] = known.try_emplace(address);
     if (isNew)
       entry->second = symbolizeAddress(address);
-    for (const Frame &frame : entry->second) {
+    ArrayRef<Frame> inlined = entry->second;
+    for (const Frame &frame : startsVaguely && result.empty() ? inlined.take_back() : inlined) {
       if (!StringRef(frame.function).starts_with("accfuzz::"))
         result.push_back(&frame);
       // Before any other frame, ours are the ones that captured the stack.
@@ -161,7 +177,7 @@ static bool startsOneOp(const Frame *frame) {
                       frame->function);
 }
 
-std::string culpritOf(ArrayRef<const Frame *> frames, bool sampled) {
+std::string culpritOf(ArrayRef<const Frame *> frames) {
   SmallVector<StringRef> written, generated;
   for (const Frame *frame : frames.take_until(startsOneOp))
     if (!isPlumbing(frame))
@@ -174,7 +190,7 @@ std::string culpritOf(ArrayRef<const Frame *> frames, bool sampled) {
   if (!recursive.empty())
     return min_element(recursive)->str();
   if (!written.empty())
-    return (sampled ? written.back() : written.front()).str();
+    return written.front().str();
   // Every op has its own copy of generated code.
   if (!generated.empty())
     return "generated " + generated.back().rsplit("::").second.str();

@@ -25,6 +25,10 @@ public:
   /// Safe in a signal handler, where it starts at the interrupted code.
   void capture();
 
+  /// Drops the inner frames that `other` does not share. What is left of several
+  /// samples of a hang starts at the function that never returns.
+  void keepCommonWith(const Stack &other);
+
   /// Innermost first, inlined calls included, down to accfuzz's own code.
   std::vector<const Frame *> frames() const;
   /// A line for each frame.
@@ -34,6 +38,8 @@ private:
   std::array<uintptr_t, 128> addresses = {};
   unsigned size = 0;
   bool startsAtSignal = false;
+  /// The first address is somewhere in the right function, but no more.
+  bool startsVaguely = false;
 };
 
 /// `llvm::LogicalResult f<int>(int)::$_0::operator()() const` as `f`.
@@ -42,11 +48,7 @@ std::string plainFunctionName(llvm::StringRef demangled);
 /// The first hand-written function of the code under test, where containers,
 /// casts and the like only pass a fault on. Empty if accfuzz's own code comes
 /// first.
-///
-/// If the stack was `sampled` at no particular moment, as for a hang, only its
-/// outer part is the same each time, so the last such function is taken.
-std::string culpritOf(llvm::ArrayRef<const Frame *> frames,
-                      bool sampled = false);
+std::string culpritOf(llvm::ArrayRef<const Frame *> frames);
 
 /// Reads this program's symbols now, so that child processes inherit them.
 void preloadSymbols();

@@ -19,6 +19,7 @@ void Verdict::add(Fault fault) {
 void Verdict::add(Verdict other) {
   for (Fault &fault : other.faults)
     add(std::move(fault));
+  append_range(blockingShapes, other.blockingShapes);
   for (std::string &skip : other.skips)
     if (!is_contained(skips, skip))
       skips.push_back(std::move(skip));
@@ -53,9 +54,8 @@ void describeStacks(bool enabled) { describesStacks = enabled; }
 
 Verdict verdictOf(const Crash &crash, Action action, std::string argument,
                   std::string culprit) {
-  bool isLimit = crash.kind == Crash::Hang || crash.kind == Crash::OutOfMemory;
   if (culprit.empty())
-    culprit = culpritOf(crash.stack.frames(), isLimit);
+    culprit = culpritOf(crash.stack.frames());
   if (culprit.empty())
     return Verdict::ourFailure(crash.message);
   // One bad read is an assertion, a report or a signal, as the build has it.

@@ -67,8 +67,6 @@ struct Fault {
   bool crashed = false;
   /// The right outcome is for the verifier to reject the input.
   bool shouldBeRejected = false;
-  /// The `shapeOf` the clause that sets it off, if it hides other faults.
-  std::string shape = {};
   std::string oracle = {};
 
   std::string signature() const { return culprit + ": " + symptom; }
@@ -80,6 +78,8 @@ struct Verdict {
   std::string rejection;
   /// Why each check that was left out was left out.
   std::vector<std::string> skips;
+  /// The `shapeOf` each clause that did not parse, and so hid all else.
+  std::vector<std::string> blockingShapes;
 
   static Verdict of(Fault fault) { return {.faults = {std::move(fault)}}; }
   static Verdict skipped(std::string why) {

@@ -1,5 +1,16 @@
 find_package(GTest REQUIRED CONFIG)
+add_subdirectory(planted)
 
 accfuzz_executable(accfuzz_tests OVERLAY SOURCES unit/*.cpp
-  LINK accfuzz_generators GTest::gmock_main)
-set_target_properties(accfuzz_tests PROPERTIES EXCLUDE_FROM_ALL ON)
+  LINK accfuzz_fuzzers accfuzz_planted GTest::gmock_main ${ACCFUZZ_LIBFUZZER})
+find_file(openacc_header mlir/Dialect/OpenACC/OpenACC.h PATHS ${MLIR_INCLUDE_DIRS}
+          NO_DEFAULT_PATH REQUIRED)
+set_source_files_properties(unit/AccApiTest.cpp PROPERTIES COMPILE_DEFINITIONS
+  ACCFUZZ_OPENACC_HEADER="${openacc_header}")
+add_test(NAME unit COMMAND accfuzz_tests --gtest_brief=1)
+
+find_program(ACCFUZZ_LIT NAMES lit llvm-lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+add_test(NAME cli COMMAND ${ACCFUZZ_LIT} --verbose --show-unsupported
+  -Dbuild=${PROJECT_BINARY_DIR} -Dllvm=${LLVM_TOOLS_BINARY_DIR}/..
+  -Dllvm_source=${ACCFUZZ_LLVM_SOURCE} -Dllvm_version=${LLVM_PACKAGE_VERSION}
+  -Dcxx=${CMAKE_CXX_COMPILER} ${CMAKE_CURRENT_SOURCE_DIR}/cli)

@@ -10,7 +10,7 @@ namespace accfuzz {
 constexpr std::string Fault::*faultTexts[] = {
     &Fault::culprit, &Fault::symptom, &Fault::op,    &Fault::detail,
     &Fault::member,  &Fault::before,  &Fault::after, &Fault::argument,
-    &Fault::shape,   &Fault::oracle};
+       &Fault::oracle};
 
 // Only ever sent between a process and its fork, so positions will do.
 json::Value toJson(const Fault &fault) {

@@ -75,8 +75,7 @@ static void spellKeywordClause(Speller &speller,
     else if (!speller.defersKeywords(clause))
       keywords.push_back(deviceText(speller, entry.device));
   }
-  if (!hasArguments && keywords.size() == 1 && clause.hasKeyword("none") &&
-      !speller.choices.oneIn(16))
+  if (!hasArguments && keywords.size() == 1 && clause.hasKeyword("none"))
     return;
   speller.out << "(";
   if (!keywords.empty())
