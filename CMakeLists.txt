@@ -14,6 +14,7 @@ include(cmake/Toolchain.cmake)
 include(cmake/Overlay.cmake)
 
 add_subdirectory(generators)
+add_subdirectory(runtime)
 add_subdirectory(oracles)
 add_subdirectory(corpus)
 add_subdirectory(triage)

@@ -1,1 +1,2 @@
 accfuzz_library(accfuzz_generators SOURCES *.cpp acc/*.cpp)
+add_subdirectory(program)

@@ -1,0 +1,2 @@
+accfuzz_library(accfuzz_programs SOURCES *.cpp
+  LINK accfuzz_generators absl::strings)
