@@ -1,10 +1,11 @@
 accfuzz_library(accfuzz_runtime SOURCES *.cpp interpreter/*.cpp
   LINK MLIRArithDialect MLIRIR MLIRMemRefDialect MLIROpenACCDialect)
 
-# Apart, so that only those who run the JIT link it.
+# Apart, so that only those who run the JIT link it. The engine's archive goes
+# by path: its target would link libMLIR.so, a second copy of all of MLIR.
 accfuzz_library(accfuzz_host_runtime SOURCES host/*.cpp
-  LINK accfuzz_runtime MLIRArithToLLVM MLIRArithTransforms
-       MLIRBuiltinToLLVMIRTranslation MLIRControlFlowToLLVM MLIRExecutionEngine
-       MLIRFuncToLLVM MLIRLLVMToLLVMIRTranslation MLIRMemRefToLLVM
-       MLIRMemRefTransforms MLIRParser MLIRReconcileUnrealizedCasts
-       MLIRSCFToControlFlow MLIRAffineToStandard MLIRUBToLLVM)
+  LINK accfuzz_runtime $<TARGET_FILE:MLIRExecutionEngine>
+       MLIRAffineToStandard MLIRArithToLLVM MLIRBuiltinToLLVMIRTranslation
+       MLIRControlFlowToLLVM MLIRFuncToLLVM MLIRLLVMToLLVMIRTranslation
+       MLIRMemRefToLLVM MLIRMemRefTransforms MLIRParser
+       MLIRReconcileUnrealizedCasts MLIRSCFToControlFlow MLIRUBToLLVM)

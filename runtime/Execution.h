@@ -57,6 +57,8 @@ struct Execution {
   /// A `parallel` construct ran with more gangs than one, and some code that
   /// every gang runs changed shared memory or a reduction variable.
   bool gangRedundantEffects = false;
+  /// The device ran a loop or atomic construct of a routine.
+  bool runsOrphansOnDevice = false;
   /// A scalar that is firstprivate only by default was written.
   bool writesImplicitPrivate = false;
   /// A combined construct's reduction variable is in no data clause.

@@ -122,17 +122,18 @@ Execution interpret(Operation *root, const RunOptions &options) {
   // a very different schedule gives it too. That one takes more steps.
   RunOptions longer = options;
   longer.stepLimit = std::max(options.stepLimit, options.stepLimit * 8);
-  auto differsUnder = [&](Schedule schedule) {
-    return compareResults(execution,
-                          runOnce(module, longer, schedule).execution);
-  };
-  std::optional<std::string> difference = differsUnder(other);
-  if (difference && other.manyGangs) {
-    execution.dependsOnLaunch = true;
-    difference =
-        other.reversed ? differsUnder({.reversed = true}) : std::nullopt;
+  Execution second = runOnce(module, longer, other).execution;
+  if (other.manyGangs && compareResults(execution, second)) {
+    // Which of the two changes is to blame?
+    second = other.reversed
+                 ? runOnce(module, longer, {.reversed = true}).execution
+                 : execution;
+    execution.dependsOnLaunch = !compareResults(execution, second);
   }
-  if (difference) {
+  if (!second.finished()) {
+    execution.status = second.status;
+    execution.reason = "in another order of parallel work: " + second.reason;
+  } else if (auto difference = compareResults(execution, second)) {
     execution.status = Execution::Status::Undefined;
     execution.reason =
         "the result depends on the order of parallel work: " + *difference;

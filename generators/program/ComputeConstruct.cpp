@@ -69,7 +69,7 @@ std::string ComputeConstruct::makeCombined() {
 bool ComputeConstruct::mayBeImplicit(const Use &use) const {
   const Variable &variable = *use.variable;
   if (variable.visible)
-    return variable.resident;
+    return !variable.underFalseIf;
   if (variable.rank != 0)
     return !variable.resident || variable.section.isWhole();
   if (kind == Construct::Kernels || (use.role == Role::Reduce && combined))

@@ -125,6 +125,7 @@ void Generator::structuredData(Choices &choices, const VariableList &list,
     data.add("data", entries.back());
     outside.push_back(*variable);
     variable->visible = true;
+    variable->underFalseIf |= !enabled;
     variable->entry =
         enabled && async.clauses.empty() ? entries.back() : Value();
   }
@@ -158,6 +159,7 @@ void Generator::structuredData(Choices &choices, const VariableList &list,
   for (auto [data, variable, before] : llvm::zip(clauses, list, outside)) {
     data.exit(main);
     variable->visible = before.visible;
+    variable->underFalseIf = before.underFalseIf;
     variable->entry = before.entry;
   }
   queues.markPending(async, list);

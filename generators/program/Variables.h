@@ -47,7 +47,9 @@ struct Variable {
   bool hasDynamicReference = false;
   /// An enclosing construct has a data clause for it.
   bool visible = false;
-  /// That clause's entry op, if it may be shared.
+  /// One such construct has a false `if`, so its clause cannot be relied on.
+  bool underFalseIf = false;
+  /// The innermost clause's entry op, if it may be shared.
   Value entry;
   /// An async queue may still be using it.
   bool pending = false;

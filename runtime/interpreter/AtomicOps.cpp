@@ -9,6 +9,7 @@ using namespace mlir;
 namespace accfuzz::interpreter {
 
 static bool isAtomic(Machine &machine, Operation *op) {
+  machine.execution.runsOrphansOnDevice |= machine.inDeviceRoutine();
   if (isOp(op->getParentOp(), "acc.atomic.capture"))
     op = op->getParentOp();
   return machine.holds(machine.module.clauses(op).ifCondition);

@@ -243,7 +243,7 @@ static void readDataAction(Op op, Clauses &clauses) {
   if (has(Modifier::capture))
     unsupported("the capture modifier");
   clauses.bounds = Values(op.getBounds());
-  clauses.structured = op.getStructured();
+  clauses.implicit = op.getImplicit();
   clauses.zero = has(Modifier::zero) ||
                  op.getDataClause() == acc::DataClause::acc_create_zero ||
                  op.getDataClause() == acc::DataClause::acc_copyout_zero;

@@ -49,7 +49,7 @@ struct Clauses {
 
   // Data entry and exit ops.
   Values bounds;
-  bool structured = true;
+  bool implicit = false;
   bool zero = false;
   bool alwaysIn = false;
   bool alwaysOut = false;

@@ -174,11 +174,9 @@ void Launch::runGang() {
   for (const auto &[variable, initial] : implicitPrivates)
     privates.addImplicit(variable, initial);
   privates.addAll(clauses.privates);
-  for (Value operand : clauses.reductions)
-    privates.add(operand).gangTotal = true;
+  privates.addAll(clauses.reductions);
   machine.run(op->getRegion(0));
-  // Combining is what each gang is meant to do, so it is not redundant.
-  llvm::SaveAndRestore shared(machine.gang.partitioned, {true, true, true});
+
   privates.finish(/*concurrently=*/true);
 }
 

@@ -131,17 +131,34 @@ static bool hasExitOp(const DataEntry &entry) {
   });
 }
 
+/// An implicit `present` for what the construct names in another clause too is
+/// only a second name. In which order the two would count is open.
+static bool repeatsClause(Machine &machine, const Clauses &clauses,
+                          const DataEntry &entry) {
+  if (!isOp(entry.op, "acc.present") ||
+      !machine.module.clauses(entry.op).implicit)
+    return false;
+  return llvm::any_of(clauses.data, [&](Value operand) {
+    const DataEntry &other = entryOf(machine, operand);
+    return other.buffer == entry.buffer &&
+           other.section.contains(entry.section) &&
+           !(isOp(other.op, "acc.present") &&
+             machine.module.clauses(other.op).implicit);
+  });
+}
+
 OpenData openData(Machine &machine, const Clauses &clauses, Queue queue,
                   bool enabled) {
   OpenData open = {.outerClauses = machine.frame->visibleClauses.size()};
   for (Value operand : clauses.data) {
     DataEntry &entry = entryOf(machine, operand);
     machine.frame->visibleClauses.push_back(&entry);
-    if (entry.state == State::Held)
+    if (entry.state == State::Held || repeatsClause(machine, clauses, entry))
       continue;
     if (!enabled) {
       entry.state = State::Skipped;
-    } else if (entry.state == State::Skipped) {
+    } else if (entry.state == State::Skipped &&
+               actionOn(machine, entry).isNeeded()) {
       unsupported("constructs that share a data entry op differ in their if");
     } else if (enter(machine, entry, Counter::Structured, queue)) {
       entry.state = State::Held;

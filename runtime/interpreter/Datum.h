@@ -53,8 +53,8 @@ struct Buffer {
   /// A global with `acc.declare`.
   bool declared = false;
   bool implicitPrivate = false;
-  /// A gang's copy of a construct's reduction variable.
-  bool gangTotal = false;
+  /// A private copy of a reduction variable.
+  bool partialTotal = false;
 };
 
 struct View {

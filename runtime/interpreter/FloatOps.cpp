@@ -95,6 +95,19 @@ static Datum convert(Operation *op, const Data &in) {
   return rounded(op, in[0].real());
 }
 
+static Datum bitcast(Operation *op, const Data &in) {
+  Type from = op->getOperand(0).getType();
+  Type to = op->getResult(0).getType();
+  if (isa<FloatType>(from) && std::isnan(in[0].real()))
+    unsupported("the bits of a NaN are open");
+  int64_t bits = from.isF32()
+                     ? std::bit_cast<int32_t>(static_cast<float>(in[0].real()))
+                     : in[0].bits;
+  if (to.isF32())
+    return rounded(op, std::bit_cast<float>(static_cast<int32_t>(bits)));
+  return {.bits = bits};
+}
+
 static Datum negate(Operation *op, const Data &in) {
   return rounded(op, -in[0].real());
 }
@@ -108,6 +121,7 @@ void addFloatOps(OpTable &table) {
   table["arith.minimumf"] = floatOp<binary<extremum<false, true>>>;
   table["arith.maxnumf"] = floatOp<binary<extremum<true, false>>>;
   table["arith.minnumf"] = floatOp<binary<extremum<false, false>>>;
+  table["arith.bitcast"] = floatOp<bitcast>;
   table["arith.negf"] = floatOp<negate>;
   table["arith.cmpf"] = floatOp<compare>;
   table["arith.extf"] = floatOp<convert>;

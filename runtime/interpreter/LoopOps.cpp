@@ -192,6 +192,7 @@ void Loop::run() {
   readRanges();
   trace();
   noteOriginalNames(machine, op);
+  machine.execution.runsOrphansOnDevice |= machine.inDeviceRoutine();
   // -1 stands for `*`.
   for (Value size : clauses.tile.arguments)
     if (int64_t value = machine.integer(size); value < 1 && value != -1)

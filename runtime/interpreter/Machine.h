@@ -104,6 +104,9 @@ public:
     execution.trace.push_back({kind, detail.str()});
   }
 
+  /// On the device, in a function that a compute construct called.
+  bool inDeviceRoutine() const { return onDevice && frame != gang.frame; }
+
   // Memory: Memory.cpp.
 
   Datum allocate(mlir::MemRefType type, llvm::ArrayRef<int64_t> dynamicSizes);

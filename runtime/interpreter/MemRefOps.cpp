@@ -116,8 +116,7 @@ static void subview(Machine &machine, Operation *generic) {
 static void getGlobal(Machine &machine, Operation *op) {
   Datum global = machine.global(op);
   const Buffer &buffer = *global.view->buffer;
-  if (machine.onDevice && machine.frame != machine.gang.frame &&
-      !buffer.constant && !buffer.declared)
+  if (machine.inDeviceRoutine() && !buffer.constant && !buffer.declared)
     unsupported("a routine uses a global variable without acc.declare");
   machine.set(op->getResult(0), global);
 }

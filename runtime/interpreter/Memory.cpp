@@ -106,7 +106,7 @@ Cell &Machine::access(const Datum &memref, int64_t position, bool writes) {
   if (writes) {
     execution.writesImplicitPrivate |= buffer.implicitPrivate;
     execution.gangRedundantEffects |=
-        gang.isRedundant() && (buffer.born < gang.start || buffer.gangTotal);
+        gang.isRedundant() && (buffer.born < gang.start || buffer.partialTotal);
   }
   bool mapped = onDevice && !buffer.onDevice && !options.singleMemory;
   Cell &cell = mapped ? deviceCell(buffer, position) : buffer.cells[position];

@@ -19,7 +19,7 @@ static Operation *recipeOf(Machine &machine, Value operand) {
   return recipe;
 }
 
-Buffer &Privates::add(Value operand, std::optional<Datum> initial) {
+void Privates::add(Value operand, std::optional<Datum> initial) {
   Operation *recipe = recipeOf(machine, operand);
   Datum variable = machine.memref(operand);
   Datum source = initial.value_or(variable);
@@ -34,7 +34,7 @@ Buffer &Privates::add(Value operand, std::optional<Datum> initial) {
     machine.runRecipe(recipe->getRegion(1), {source, made[0]});
   copies.push_back({recipe, variable, made[0]});
   machine.frame->replacements.push_back({variable.view, made[0]});
-  return *made[0].view->buffer;
+  made[0].view->buffer->partialTotal = isOp(recipe, "acc.reduction.recipe");
 }
 
 void Privates::addAll(const Values &operands) {
@@ -54,6 +54,8 @@ void Privates::finish(bool concurrently) {
   for (const auto &[recipe, variable, copy] : llvm::reverse(copies)) {
     if (isOp(recipe, "acc.reduction.recipe")) {
       llvm::SaveAndRestore atomic(machine.atomic, concurrently);
+      // Each gang is meant to add its part, so that is not redundant work.
+      llvm::SaveAndRestore shared(machine.gang.partitioned, {true, true, true});
       Data combined = machine.runRecipe(recipe->getRegion(1), {variable, copy});
       if (combined.size() != 1 || combined[0].view != variable.view)
         unsupported("a combiner that does not yield its first argument");

@@ -14,9 +14,9 @@ public:
   explicit Privates(Machine &machine)
       : machine(machine), outer(machine.frame->replacements.size()) {}
 
-  /// Runs the recipe of a clause operand and gives the copy. A firstprivate
+  /// Runs the recipe of a clause operand. A firstprivate
   /// starts from `initial` if there is one, else from the variable.
-  Buffer &add(mlir::Value operand, std::optional<Datum> initial = {});
+  void add(mlir::Value operand, std::optional<Datum> initial = {});
   void addAll(const Values &operands);
   /// A scalar that is firstprivate by default, so has no recipe.
   void addImplicit(const Datum &variable, const Datum &initial);
