@@ -64,7 +64,8 @@ struct Execution {
   /// A combined construct's reduction variable is in no data clause.
   bool impliesReductionCopy = false;
   /// A region names a privatized variable by its original value, not by the
-  /// result of its `acc.private`, `acc.firstprivate` or `acc.reduction`.
+  /// result of its `acc.private`, `acc.firstprivate` or `acc.reduction`. The
+  /// same goes for `acc.deviceptr`.
   bool namesOriginalOfPrivate = false;
 
   bool finished() const { return status == Status::Finished; }

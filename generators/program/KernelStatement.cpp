@@ -35,6 +35,7 @@ static std::deque<Use> asArguments(const std::deque<Use> &uses) {
 static void writeCall(Function &out, const std::string &callee,
                       const std::deque<Use> &uses) {
   std::vector<Value> arguments;
+  arguments.reserve(uses.size());
   for (const Use &use : uses)
     arguments.push_back(use.name);
   out.line(Substitute("func.call @$0($1) : ($2) -> ()", callee,

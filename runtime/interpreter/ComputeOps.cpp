@@ -88,6 +88,8 @@ void Launch::classify(Value value, const Datum &variable) {
     return;
 
   if (const DataEntry *entry = visibleClause(&buffer)) {
+    machine.execution.namesOriginalOfPrivate |=
+        isOp(entry->op, "acc.deviceptr");
     DataAction named = {machine, buffer, entry->section, {}};
     if (offloads && named.isNeeded() && !named.find() &&
         !isOp(entry->op, "acc.nocreate"))

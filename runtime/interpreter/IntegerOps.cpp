@@ -72,7 +72,9 @@ static Result shiftRight(Operation *op, In left, In right) {
   return isSigned ? left.ashr(right) : left.lshr(right);
 }
 
+namespace {
 enum class Quotient { Truncated, Ceiling, Floor, Remainder };
+} // namespace
 
 template <bool isSigned, Quotient kind>
 static void divide(Machine &machine, Operation *op) {

@@ -130,13 +130,16 @@ TEST(Data, DefaultsDependOnTheTypeAndTheConstruct) {
 }
 
 TEST(Data, AFalseIfOrATrueSelfUsesTheHostsCopy) {
-  for (std::string clause : {"if(%false)", "self(%true)"})
-    EXPECT_EQ(outcome(enter + R"(
+  auto bumpWith = [](const std::string &clause) {
+    return outcome(enter + R"(
       %d = acc.present varPtr(%a : !A) -> !A
       acc.serial dataOperands(%d : !A) )" +
-                      clause + R"( { BUMP(%d, %c0) acc.yield }
-      acc.delete accPtr(%d : !A))"),
-              "11, 2, 3, 4, 10");
+                   clause + R"( { BUMP(%d, %c0) acc.yield }
+      acc.delete accPtr(%d : !A))");
+  };
+  EXPECT_EQ(bumpWith("if(%false)"), "11, 2, 3, 4, 10");
+  EXPECT_EQ(bumpWith("self(%true)"), "11, 2, 3, 4, 10");
+  EXPECT_EQ(bumpWith("if(%true) self(%false)"), "1, 2, 3, 4, 10");
 }
 
 std::string bumpOn(const std::string &clauses) {
