@@ -15,6 +15,7 @@ include(cmake/Overlay.cmake)
 include(cmake/Generate.cmake)
 
 add_subdirectory(generators)
+add_subdirectory(runtime)
 add_subdirectory(oracles)
 add_subdirectory(corpus)
 add_subdirectory(triage)

@@ -7,3 +7,5 @@ accfuzz_read_ods(acc.json mlir/Dialect/OpenACC/OpenACCOps.td)
 accfuzz_library(accfuzz_generators SOURCES *.cpp acc/*.cpp LINK absl::strings)
 accfuzz_embed(accfuzz_generators embeddedGrammars
   BASE ${CMAKE_CURRENT_BINARY_DIR} FILES acc.json)
+
+add_subdirectory(program)

@@ -1,5 +1,6 @@
 find_package(GTest REQUIRED CONFIG)
 add_subdirectory(planted)
+add_subdirectory(runtime)
 
 accfuzz_executable(accfuzz_tests OVERLAY SOURCES unit/*.cpp
   LINK accfuzz_fuzzers accfuzz_planted GTest::gmock_main ${ACCFUZZ_LIBFUZZER})
