@@ -1,5 +1,6 @@
 accfuzz_library(accfuzz_cli SOURCES *.cpp
   LINK accfuzz_fuzzers accfuzz_ods MLIRRegisterAllDialects MLIRRegisterAllExtensions
+       MLIRRegisterAllPasses
        ${ACCFUZZ_LIBFUZZER})
 list(JOIN MLIR_INCLUDE_DIRS ":" include_dirs)
 set_source_files_properties(Command.cpp PROPERTIES COMPILE_DEFINITIONS

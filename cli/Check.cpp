@@ -138,7 +138,7 @@ struct Checker {
                                       fault.oracle, isKnown ? ", known" : "")
                                   .str())
                << "\n"
-               << forTerminal(fault.detail, "    ") << "\n";
+               << forTerminal(fault.firstDetail, "    ") << "\n";
         continue;
       }
       json::Array ops;
@@ -151,7 +151,7 @@ struct Checker {
                                       {"known", isKnown},
                                       {"reach", nameOf(fault.reach)},
                                       {"ops", std::move(ops)},
-                                      {"detail", fault.detail}});
+                                      {"detail", fault.firstDetail}});
     }
     if (!isJson)
       return;
@@ -190,8 +190,8 @@ ExitStatus runCheck(const Command &command) {
   CatalogueFlags catalogueFlags(command);
   command.parse();
 
-  Plan plan = oracleFlags.plan(Plan::forFiles());
   const Examiner &examiner = examinerFlags.examiner();
+  Plan plan = oracleFlags.plan(examiner.session);
   Catalogue catalogue = catalogueFlags.load(examiner);
   Checker checker{examiner, catalogue, plan, json};
   for (const std::string &path : paths)

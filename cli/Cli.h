@@ -13,6 +13,7 @@ int runCli(int argc, char **argv, llvm::ArrayRef<LinkedDialect> dialects);
 
 /// So that `check` reads inputs that use any upstream dialect.
 void registerUpstreamDialects(mlir::DialectRegistry &registry);
+void registerUpstreamPasses();
 
 } // namespace accfuzz
 

@@ -1,6 +1,7 @@
 #include "cli/Command.h"
 
 #include "generators/ods/Ods.h"
+#include "oracles/Passes.h"
 #include "triage/Handover.h"
 #include "triage/Report.h"
 #include "llvm/ADT/StringExtras.h"
@@ -91,7 +92,7 @@ const LinkedDialect &DialectFlags::dialect() {
   std::string json = readGrammar(source);
   static const Rules noRules;
   grammar = orFail(Grammar::load(json, noRules));
-  chosen = {.registerDialects = linked[0].registerDialects};
+  chosen = {.registerDialects = linked[0].registerDialects, .registerOtherPasses = linked[0].registerOtherPasses};
   if (const LinkedDialect *found = named(grammar->dialect);
       found != linked.end()) {
     // Rules and API calls name the built-in ops.
@@ -168,10 +169,11 @@ OracleFlags::OracleFlags(const Command &command)
     : names("oracle", cl::sub(command.flags), cl::value_desc("NAME"),
             cl::CommaSeparated,
             cl::desc(
-                "Run only this oracle, beside the verifier; may be repeated")) {
-}
+                "Run only this oracle, beside the verifier; may be repeated")),
+      passes("pass", cl::sub(command.flags), cl::value_desc("NAME{options}"),
+             cl::desc("Check this pass on the input; several run in order")) {}
 
-Plan OracleFlags::plan(Plan fallback) const {
+Plan OracleFlags::plan(Session &session) const {
   Plan chosen;
   for (const std::string &name : names) {
     chosen.oracles.push_back(findOracle(name));
@@ -181,7 +183,18 @@ Plan OracleFlags::plan(Plan fallback) const {
                           [](const Oracle &each) { return each.name; }),
                 ", "));
   }
-  return names.empty() ? std::move(fallback) : chosen;
+  if (names.empty())
+    chosen = Plan::forFiles();
+  const Oracle *forPasses = findOracle("passes");
+  if (!passes.empty() && !is_contained(chosen.oracles, forPasses))
+    chosen.oracles.push_back(forPasses);
+  if (passes.empty() && is_contained(names, forPasses->name))
+    fail("--oracle passes: name a pass with --pass");
+  append_range(chosen.passes, passes);
+  for (const std::string &pass : chosen.passes)
+    if (std::string error = findPassError(session, pass); !error.empty())
+      fail("--pass: " + error);
+  return chosen;
 }
 
 } // namespace accfuzz

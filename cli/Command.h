@@ -81,14 +81,14 @@ struct StockToolFlag : llvm::cl::opt<std::string> {
   std::string tool() const;
 };
 
-/// `--oracle`.
+/// `--oracle` and `--pass`.
 class OracleFlags {
 public:
   explicit OracleFlags(const Command &command);
-  Plan plan(Plan fallback) const;
+  Plan plan(Session &session) const;
 
 private:
-  llvm::cl::list<std::string> names;
+  llvm::cl::list<std::string> names, passes;
 };
 
 ExitStatus runFuzz(const Command &command);
@@ -96,6 +96,7 @@ ExitStatus runCheck(const Command &command);
 ExitStatus runGenerate(const Command &command);
 ExitStatus runReduce(const Command &command);
 ExitStatus runTriage(const Command &command);
+ExitStatus runRun(const Command &command);
 ExitStatus runReport(const Command &command);
 
 } // namespace accfuzz

@@ -1,4 +1,5 @@
 #include "cli/Command.h"
+#include "fuzzers/Target.h"
 #include "generators/Generator.h"
 #include "generators/Writer.h"
 #include "triage/Files.h"
@@ -10,7 +11,7 @@ using namespace llvm;
 namespace accfuzz {
 
 ExitStatus runGenerate(const Command &command) {
-  enum class Kind { Syntax };
+  enum class Kind { Syntax, Program };
   cl::sub sub(command.flags);
   cl::opt<uint64_t> seed(
       "seed", sub, cl::init(1), cl::value_desc("N"),
@@ -20,7 +21,7 @@ ExitStatus runGenerate(const Command &command) {
   cl::opt<Kind> kind(
       "kind", sub, cl::init(Kind::Syntax), cl::desc("What to generate"),
       cl::values(clEnumValN(Kind::Syntax, "syntax",
-                            "valid ops with any clauses (default)")));
+                            "valid ops with any clauses (default)"), clEnumValN(Kind::Program, "program", "whole programs with one right answer")));
   cl::opt<Form> form(
       "form", sub, cl::init(Form::Generic), cl::desc("How to write it"),
       cl::values(
@@ -34,15 +35,21 @@ ExitStatus runGenerate(const Command &command) {
   command.parse();
 
   const Grammar &grammar = *dialectFlags.dialect().grammar;
+  if (kind == Kind::Program && (form.getNumOccurrences() || grammar.dialect != "acc"))
+    fail("--kind program: programs are acc, in one form that MLIR can always read; leave out --form and --dialect");
   if (!out.empty())
     if (std::error_code error = sys::fs::create_directories(out))
       orFail(createFileError(out, error));
   for (unsigned index = 0; index < count && !outs().has_error(); ++index) {
     // Far apart, so that neighbouring seeds share no case.
     uint64_t caseSeed = seed * 0x9e3779b97f4a7c15 + index;
-    Case source = generateCase(grammar, caseSeed);
-    std::string text = form == Form::Custom ? writeCustom(source, caseSeed)
-                                            : writeGeneric(source);
+    std::string text;
+    if (kind == Kind::Program) {
+      text = decodeInput(grammar, InputKind::Program, randomInput(grammar, InputKind::Program, caseSeed));
+    } else {
+      Case source = generateCase(grammar, caseSeed);
+      text = form == Form::Custom ? writeCustom(source, caseSeed) : writeGeneric(source);
+    }
     if (out.empty())
       outs() << (index ? "\n// -----\n\n" : "") << text;
     else

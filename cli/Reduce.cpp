@@ -27,10 +27,10 @@ ExitStatus runReduce(const Command &command) {
   command.parse();
 
   double seconds = parseDuration("--time", time);
-  Plan plan = oracleFlags.plan(Plan::forFiles());
   std::vector<Chunk> chunks =
       orFail(splitIntoChunks(file, orFail(readInput(file))));
   const Examiner &examiner = examinerFlags.examiner();
+  Plan plan = oracleFlags.plan(examiner.session);
   std::vector<Examiner::Item> items;
   for (const Chunk &chunk : chunks)
     items.push_back({&chunk.contents, plan});
@@ -42,6 +42,9 @@ ExitStatus runReduce(const Command &command) {
     Verdict verdict = orFail(std::move(result));
     if (problem.empty() && !chunks[i].expectsError)
       problem = verdict.rejection;
+    // Whoever names a pass is after that pass's fault.
+    if (!plan.passes.empty())
+      erase_if(verdict.faults, [](const Fault &fault) { return fault.pass.empty(); });
     for (const Fault &fault : verdict.faults)
       if (StringRef(fault.signature()).contains(wanted) &&
           (!worst || fault.severity < worst->severity)) {
@@ -62,7 +65,7 @@ ExitStatus runReduce(const Command &command) {
     orFail(writeFile(output, reduced));
   warn(formatv("{0} lines to {1}, keeping: {2}",
                StringRef(*input).rtrim().count('\n') + 1,
-               StringRef(reduced).count('\n'), worst->signature()));
+               StringRef(reduced).count('\n'), worst->signature()) + (worst->pass.empty() ? "" : ", with --pass " + shellQuoted(worst->pass)));
   return Found;
 }
 

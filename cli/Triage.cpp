@@ -100,19 +100,19 @@ struct Intake {
       return Error::success();
     }
     // OSS-Fuzz names the target in the file's name. libFuzzer does not.
-    ArrayRef<Target> targets = allTargets();
-    const Target *named = find_if(targets, [&](const Target &each) {
-      return sys::path::filename(path).contains(each.name.str() + "_fuzzer");
-    });
-    for (InputKind kind :
-         {InputKind::Valid, InputKind::NearMiss, InputKind::Text})
-      if (named == targets.end() || named->input == kind)
-        batch.push_back({path,
-                         decodeInput(triager.examiner.session.grammar, kind,
-                                     arrayRefFromStringRef(*contents)),
-                         named == targets.end() ? Plan::everything()
-                                                : Plan::of(named->oracles),
-                         false});
+    auto isNamed = [&](const Target &target) {
+      StringRef name = sys::path::filename(path);
+      std::string program = target.name.str() + "_fuzzer";
+      return name.starts_with(program) || name.contains("-" + program);
+    };
+    bool namesOne = any_of(allTargets(), isNamed);
+    Session &session = triager.examiner.session;
+    ArrayRef<uint8_t> bytes = arrayRefFromStringRef(*contents);
+    for (const Target &target : allTargets()) {
+      if (namesOne && !isNamed(target))
+        continue;
+      batch.push_back({path, decodeInput(session.grammar, target.input, bytes), decodePlan(session, target, bytes), false});
+    }
     return Error::success();
   }
 

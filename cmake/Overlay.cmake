@@ -21,8 +21,11 @@ if(NOT EXISTS ${dialect_source}/IR/OpenACC.cpp)
 endif()
 
 set(ACCFUZZ_HAS_OVERLAY 1)
-add_library(accfuzz_overlay OBJECT ${dialect_source}/IR/OpenACC.cpp)
+file(GLOB sources ${dialect_source}/*/*.cpp
+     ${ACCFUZZ_LLVM_SOURCE}/mlir/lib/Conversion/OpenACCToSCF/*.cpp)
+add_library(accfuzz_overlay OBJECT ${sources})
 target_compile_options(accfuzz_overlay PRIVATE -w ${ACCFUZZ_UNDER_TEST_FLAGS})
-target_link_libraries(accfuzz_overlay INTERFACE ${ACCFUZZ_LIBFUZZER})
+target_link_libraries(accfuzz_overlay INTERFACE ${ACCFUZZ_LIBFUZZER}
+  MLIROpenACCTransforms MLIROpenACCToSCF)
 set_target_properties(accfuzz_overlay PROPERTIES
                       CXX_STANDARD 17 EXPORT_COMPILE_COMMANDS OFF)

@@ -149,6 +149,9 @@ Error Campaign::start(Slot &slot) {
                     limits,
                     *slot.memory,
                     edgesReached()};
+  for (const auto *findings : {&triager.catalogue.entries, &std::as_const(store.findings)})
+    for (const Finding &finding : *findings)
+      setup.known.insert(finding.signature);
   return Child::start([&](Child::Send send) { runWorker(setup, send); })
       .moveInto(slot.process);
 }
@@ -184,8 +187,8 @@ void Campaign::examineDeath(Slot &slot, const std::string &how) {
     return toHex(decodeInput(session.grammar, slot.target->input, bytes));
   }));
   std::string input = decoded ? fromHex(*decoded->getAsString()) : "";
-  if (auto verdict = expectedToOptional(
-          triager.examiner.judge(input, Plan::of(slot.target->oracles))))
+  Plan plan = decodePlan(session, *slot.target, bytes);
+  if (auto verdict = expectedToOptional(triager.examiner.judge(input, plan)))
     for (Fault &fault : verdict->faults)
       suspicions.push_back(
           {std::move(fault), input, target, earlierSeconds + elapsed()});

@@ -1,6 +1,7 @@
 #include "fuzzers/KnownFaults.h"
 
 #include "triage/Catalogue.h"
+#include "triage/Naming.h"
 
 using namespace llvm;
 
@@ -23,21 +24,21 @@ StringSet<> replayKnownFaults(Session &session) {
 }
 
 std::optional<std::string> findNewFault(TargetRunner &runner,
-                                        const StringSet<> &known,
-                                        ArrayRef<uint8_t> bytes) {
+                                        ArrayRef<uint8_t> bytes, bool showsModule) {
   describeStacks(false);
   Verdict verdict = runner.run(bytes);
   describeStacks(true);
   for (const Fault &fault : verdict.faults) {
-    if (known.contains(fault.signature()))
+    if (runner.known.contains(fault.signature()))
       continue;
     // In a new context, which no earlier crash can have left half changed.
-    std::string text = runner.textOf(bytes);
+    std::string text = fault.inputOr(runner.textOf(bytes));
     Session fresh(runner.session.dialect);
-    Verdict again = judge(fresh, text, Plan::of(StringRef(fault.oracle)));
+    Verdict again = judge(fresh, text, Plan::toShow(fault.oracle, fault.pass));
+    nameFaults(fresh, text, again);
     if (const Fault *confirmed = again.find(fault.signature()))
       return nameOf(fault.severity).str() + ": " + fault.signature() + "\n" +
-             confirmed->detail + "\n\n" + text;
+             confirmed->detail + (fault.pass.empty() ? "" : "\npass: " + fault.pass) + "\n\n" + (showsModule ? text : "");
   }
   runner.stepAround(verdict);
   return std::nullopt;

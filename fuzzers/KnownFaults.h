@@ -12,11 +12,9 @@ namespace accfuzz {
 /// set.
 llvm::StringSet<> replayKnownFaults(Session &session);
 
-/// Runs one input. If it shows a fault that is not `known`, returns a report
-/// with the module in it.
-std::optional<std::string> findNewFault(TargetRunner &runner,
-                                        const llvm::StringSet<> &known,
-                                        llvm::ArrayRef<uint8_t> bytes);
+/// Runs one input. If it shows a fault that the runner does not know, returns a
+/// report.
+std::optional<std::string> findNewFault(TargetRunner &runner, llvm::ArrayRef<uint8_t> bytes, bool showsModule);
 
 } // namespace accfuzz
 

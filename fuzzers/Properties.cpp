@@ -39,10 +39,9 @@ void assertNoNewFault(Session &session, const Target &target,
   // A new runner has stepped around nothing, so the seed alone decides the
   // case.
   TargetRunner runner(session, target);
-  if (std::optional<std::string> report =
-          findNewFault(runner, known, sample.bytes))
-    RC_FAIL(
-        report->substr(0, report->size() - runner.textOf(sample.bytes).size()));
+  runner.known = known;
+  if (std::optional<std::string> report = findNewFault(runner, sample.bytes, /*showsModule=*/false))
+    RC_FAIL(*report);
 }
 
 } // namespace accfuzz

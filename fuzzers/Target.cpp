@@ -4,7 +4,11 @@
 #include "generators/Generator.h"
 #include "generators/NearMiss.h"
 #include "generators/Writer.h"
+#include "generators/program/Program.h"
+#include "oracles/Passes.h"
+#include "triage/Naming.h"
 #include "llvm/ADT/StringExtras.h"
+#include <ctime>
 
 using namespace llvm;
 
@@ -23,7 +27,10 @@ ArrayRef<Target> allTargets() {
        2},
       {"spelling", InputKind::Valid, {"spelling"}, 1},
       {"generic", InputKind::Valid, {"generic"}, 1},
-      {"bytecode", InputKind::Valid, {"bytecode"}, 1}};
+      {"bytecode", InputKind::Valid, {"bytecode"}, 1},
+      {"passes", InputKind::Program, {"passes"}, 8},
+      {"syntaxpasses", InputKind::Valid, {"passes"}, 4},
+      {"execution", InputKind::Program, {"execution"}, 1}};
   return targets;
 }
 
@@ -46,6 +53,7 @@ struct Input {
     Choices header = statements.takeRecord();
     variant = header.takePart().below(256);
     keepsKnownShapes = header.takePart().oneIn(16);
+    passes = header.takePart();
     damage = header;
   }
 
@@ -60,6 +68,7 @@ struct Input {
   }
 
   Choices statements;
+  Choices passes = Choices::fromSeed(0);
   Choices damage = Choices::fromSeed(0);
   unsigned variant = 0;
   bool keepsKnownShapes = false;
@@ -84,6 +93,8 @@ static std::string textFor(const Grammar &grammar, InputKind kind,
                            const StringSet<> &rareShapes) {
   if (kind == InputKind::Text)
     return toStringRef(bytes).str();
+  if (Input input(bytes); kind == InputKind::Program)
+    return generateProgram(input.statements);
   return writeGeneric(Input(bytes).generate(grammar, kind, rareShapes));
 }
 
@@ -92,34 +103,57 @@ std::string decodeInput(const Grammar &grammar, InputKind kind,
   return textFor(grammar, kind, bytes, {});
 }
 
+Plan decodePlan(Session &session, const Target &target, ArrayRef<uint8_t> bytes) {
+  Input input(bytes);
+  Plan plan = Plan::of(target.oracles);
+  plan.variant = input.variant;
+  if (target.runsPasses())
+    plan.passes = generatePipeline(session, input.passes);
+  return plan;
+}
+
 TargetRunner::TargetRunner(Session &session, const Target &target)
-    : session(session), target(target), tally(session.grammar),
-      plan(Plan::of(target.oracles)) {}
+    : session(session), target(target), tally(session.grammar) {}
 
 std::string TargetRunner::textOf(ArrayRef<uint8_t> bytes) const {
   return textFor(session.grammar, target.input, bytes, rareShapes);
 }
 
 Verdict TargetRunner::run(ArrayRef<uint8_t> bytes) {
+  Plan plan = decodePlan(session, target, bytes);
   Verdict verdict;
-  if (target.input == InputKind::Text) {
-    plan.variant = 0;
-    verdict = judge(session, textOf(bytes), plan);
+  if (target.input == InputKind::Valid) {
+    Case source = Input(bytes).generate(session.grammar, target.input, rareShapes);
+    tally.noteCase(source);
+    verdict = judge(session, std::move(source), plan);
   } else {
-    Input input(bytes);
-    plan.variant = input.variant;
-    Case source = input.generate(session.grammar, target.input, rareShapes);
-    if (target.input == InputKind::NearMiss) {
-      // Through text, so that what the oracles take it to mean is what MLIR
-      // read.
-      verdict = judge(session, writeGeneric(source), plan);
-    } else {
-      tally.noteCase(source);
-      verdict = judge(session, std::move(source), plan);
-    }
+    // Near misses too, so that what the oracles take them to mean is what MLIR read.
+    verdict = judge(session, textOf(bytes), plan);
   }
+  if (any_of(verdict.faults, [](const Fault &fault) { return fault.isProvisional; }))
+    settleNames(verdict, textOf(bytes));
   tally.noteVerdict(verdict);
   return verdict;
+}
+
+static double cpuSeconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
+
+void TargetRunner::settleNames(Verdict &verdict, const std::string &input) {
+  for (Fault &fault : std::exchange(verdict.faults, {})) {
+    if (!fault.isProvisional) {
+      verdict.add(std::move(fault));
+      continue;
+    }
+    bool seemsKnown = mayBeKnown(session, input, fault, known);
+    double start = cpuSeconds(), allowed = seemsKnown ? 0.03 * start : 10 + 0.5 * start;
+    if (budgetsNaming ? namingSeconds > allowed : seemsKnown) {
+      verdict.add(Verdict::skipped("passes: a fault of " + passName(fault.pass).str() +
+                                   (seemsKnown ? " was taken for a known one" : " found no time to be named")));
+      continue;
+    }
+    verdict.add(nameFault(session, input, fault));
+    namingSeconds += cpuSeconds() - start;
+  }
 }
 
 void TargetRunner::stepAround(const Verdict &verdict) {

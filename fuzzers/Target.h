@@ -14,6 +14,8 @@ enum class InputKind {
   Valid,
   /// Choices for a valid case and for one rule to break in it.
   NearMiss,
+  /// Choices for a whole program.
+  Program,
   /// MLIR text.
   Text
 };
@@ -26,6 +28,7 @@ struct Target {
   unsigned weight;
 
   size_t maxInputSize() const;
+  bool runsPasses() const { return llvm::is_contained(oracles, "passes"); }
 };
 
 llvm::ArrayRef<Target> allTargets();
@@ -38,6 +41,9 @@ std::vector<uint8_t> randomInput(const Grammar &grammar, InputKind kind,
 /// The module that a fuzzer's input stands for, with nothing stepped around.
 std::string decodeInput(const Grammar &grammar, InputKind kind,
                         llvm::ArrayRef<uint8_t> bytes);
+
+/// The oracles' variant and the passes that it asks for.
+Plan decodePlan(Session &session, const Target &target, llvm::ArrayRef<uint8_t> bytes);
 
 class TargetRunner {
 public:
@@ -55,9 +61,17 @@ public:
   Session &session;
   const Target &target;
   Tally tally;
+  /// Signatures that need not be reported. Naming a pass's fault takes a second,
+  /// so one that may well be among these is counted and dropped.
+  llvm::StringSet<> known;
+  /// Whether to name some of those too, and to bound the time that naming takes.
+  /// Both go by the clock.
+  bool budgetsNaming = false;
 
 private:
-  Plan plan;
+  void settleNames(Verdict &verdict, const std::string &input);
+
+  double namingSeconds = 0;
   llvm::StringSet<> rareShapes;
 };
 

@@ -31,7 +31,10 @@ namespace {
 class Worker {
 public:
   Worker(const WorkerSetup &setup, Child::Send send)
-      : setup(setup), send(send), runner(setup.session, setup.target) {}
+      : setup(setup), send(send), runner(setup.session, setup.target) {
+    runner.known = setup.known;
+    runner.budgetsNaming = true;
+  }
 
   void run(ArrayRef<uint8_t> bytes) {
     setup.memory.inputSize = std::min(bytes.size(), setup.memory.input.size());
@@ -62,6 +65,7 @@ private:
 
   void noteFault(const Fault &fault, ArrayRef<uint8_t> bytes) {
     std::string signature = fault.signature();
+    runner.known.insert(signature);
     Sighting &sighting = sightings[signature];
     if (isPowerOf2_64(++sighting.count) && countr_zero(sighting.count) % 2 == 0)
       send(json::Object{{"fault", toJson(fault)},

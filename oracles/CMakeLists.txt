@@ -1,5 +1,6 @@
 accfuzz_library(accfuzz_oracles SOURCES *.cpp acc/*.cpp
-  LINK accfuzz_generators MLIRArithDialect MLIRBytecodeWriter
+  LINK accfuzz_generators accfuzz_runtime MLIRFuncInlinerExtension MLIRTransforms
+       MLIROpenACCToSCF MLIROpenACCTransforms MLIRArithDialect MLIRBytecodeWriter
        MLIRControlFlowDialect MLIRFuncDialect MLIROpenACCDialect MLIRParser
        MLIRSCFDialect)
 

@@ -1,5 +1,6 @@
 #include "oracles/CoreDialects.h"
 
+#include "mlir/Dialect/Func/Extensions/InlinerExtension.h"
 #include "mlir/IR/Dialect.h"
 
 // The dialect classes alone: their ops' headers take many seconds to compile.
@@ -12,6 +13,9 @@
 using namespace mlir;
 
 void accfuzz::loadCoreDialects(MLIRContext &context) {
+  DialectRegistry extensions;
+  func::registerInlinerExtension(extensions);
+  context.appendDialectRegistry(extensions);
   context.loadDialect<acc::OpenACCDialect, arith::ArithDialect,
                       cf::ControlFlowDialect, func::FuncDialect,
                       scf::SCFDialect>();

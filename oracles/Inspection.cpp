@@ -117,7 +117,9 @@ bool Inspection::expect(const Question &question,
       expected ? "EXPECT_EQ(" + call + ", " + cppFor(*expected) + ");"
                : "(void)" + call + ";";
   if (crash) {
-    report(verdictOf(*crash, Action::CallApi, {}, culprit), statement);
+    // The stack gives the name that the same crash has inside a pass.
+    bool isNamed = !culpritOf(crash->stack.frames()).empty();
+    report(verdictOf(*crash, Action::CallApi, {}, isNamed ? "" : culprit), statement);
     return false;
   }
   std::string before = cppFor(*expected), after = cppFor(actual);

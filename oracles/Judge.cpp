@@ -55,7 +55,8 @@ static Verdict runOracles(const Subject &subject, const Plan &plan) {
       if (auto crash = guarded([&] { own = oracle->check(subject, variant); }))
         own = Verdict::ourFailure(crash->message);
       for (Fault &fault : own.faults)
-        fault.oracle = oracle->name;
+        if (fault.oracle.empty())
+          fault.oracle = oracle->name;
       verdict.add(std::move(own));
       if (hasPassedLimit())
         return verdict;
@@ -113,7 +114,8 @@ static Verdict blameDefects(const Subject &subject, const Plan &plan,
   return verdict;
 }
 
-Verdict judge(const Subject &subject, const Plan &plan) {
+Verdict judge(Subject subject, const Plan &plan) {
+  subject.passes = plan.passes;
   Verdict verdict = runOracles(subject, plan);
   if (verdict.faults.empty() || !verdict.wasAccepted() || hasPassedLimit())
     return verdict;
@@ -134,7 +136,7 @@ Verdict judge(Session &session, Case source, const Plan &plan) {
         return subject.module != nullptr;
       }))
     return *refused;
-  return judge(subject, plan);
+  return judge(std::move(subject), plan);
 }
 
 Verdict judge(Session &session, const std::string &input, const Plan &plan) {
@@ -146,7 +148,7 @@ Verdict judge(Session &session, const std::string &input, const Plan &plan) {
         return subject.module != nullptr;
       }))
     return *refused;
-  return judge(subject, plan);
+  return judge(std::move(subject), plan);
 }
 
 } // namespace accfuzz

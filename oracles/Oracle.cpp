@@ -1,5 +1,6 @@
 #include "oracles/Oracle.h"
 
+#include "oracles/Runs.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -26,7 +27,9 @@ ArrayRef<Oracle> allOracles() {
       {"queries", "the dialect's free functions return what the op holds",
        false, 1, checkQueries},
       {"builders", "every way to build an op gives the same op", false, 4,
-       checkBuilders}};
+       checkBuilders},
+      {"execution", "a program runs the same after print and reparse, and bytecode", true, deviceVariants, checkExecutionRoundTrip},
+      {"passes", "a pass leaves valid IR that computes the same", true, deviceVariants, checkPasses}};
   return oracles;
 }
 
@@ -48,6 +51,13 @@ Plan Plan::forFiles() {
   Plan plan = everything();
   erase_if(plan.oracles,
            [](const Oracle *oracle) { return !oracle->judgesFiles; });
+  return plan;
+}
+
+Plan Plan::toShow(StringRef oracle, StringRef pass) {
+  Plan plan = of(oracle);
+  if (!pass.empty())
+    plan.passes = {pass.str()};
   return plan;
 }
 

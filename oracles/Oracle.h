@@ -29,15 +29,19 @@ struct Plan {
   std::vector<const Oracle *> oracles;
   /// A fuzzer runs one variant of each oracle; with none given, all run.
   std::optional<unsigned> variant = {};
+  /// For the `passes` oracle.
+  std::vector<std::string> passes = {};
 
   static Plan everything();
   static Plan forFiles();
+  /// One oracle, and the pass if there is one.
+  static Plan toShow(llvm::StringRef oracle, llvm::StringRef pass);
   static Plan of(llvm::ArrayRef<llvm::StringRef> names);
 };
 
 /// Verifies a module and, if it is valid, runs the oracles. A crash anywhere in
 /// MLIR comes back as a fault.
-Verdict judge(const Subject &subject, const Plan &plan);
+Verdict judge(Subject subject, const Plan &plan);
 Verdict judge(Session &session, Case source, const Plan &plan);
 /// `input` is text or bytecode.
 Verdict judge(Session &session, const std::string &input, const Plan &plan);
@@ -49,6 +53,8 @@ Verdict checkSpelling(const Subject &subject, unsigned style);
 Verdict checkSymmetry(const Subject &subject, unsigned pair);
 Verdict checkAccessors(const Subject &subject, unsigned variant);
 Verdict checkQueries(const Subject &subject, unsigned variant);
+Verdict checkExecutionRoundTrip(const Subject &subject, unsigned device);
+Verdict checkPasses(const Subject &subject, unsigned device);
 Verdict checkBuilders(const Subject &subject, unsigned variant);
 
 /// Runs a check under a guard. `argument` is read only after a crash.

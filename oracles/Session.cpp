@@ -32,6 +32,7 @@ struct Session::State {
   llvm::StringMap<Attribute> attributes;
   llvm::StringMap<Type> types;
   std::unordered_map<const void *, std::string> texts;
+  llvm::StringMap<std::shared_ptr<void>> cache;
 };
 
 Session::Session(const LinkedDialect &dialect)
@@ -73,6 +74,8 @@ void Session::beginCase() {
 }
 
 MLIRContext &Session::context() { return state->context; }
+
+std::shared_ptr<void> &Session::cached(StringRef key) { return state->cache[key]; }
 
 bool Session::hasDialect() {
   return context().getLoadedDialect(grammar.dialect);

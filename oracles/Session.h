@@ -20,6 +20,7 @@ namespace accfuzz {
 class Construction;
 class Inspection;
 class Session;
+struct PassRules;
 
 /// A dialect under test: its grammar, and the calls into its C++ API.
 struct LinkedDialect {
@@ -31,6 +32,10 @@ struct LinkedDialect {
   void (*callAccessors)(Inspection &) = nullptr;
   void (*callQueries)(Inspection &) = nullptr;
   void (*callBuilders)(Construction &) = nullptr;
+  /// Null if it has no passes.
+  const PassRules *passRules = nullptr;
+  /// Registers further passes that a user may name.
+  void (*registerOtherPasses)() = nullptr;
 };
 
 struct EraseOperation {
@@ -48,6 +53,8 @@ struct Subject {
   std::vector<std::pair<const Op *, mlir::Operation *>> ops;
   /// The opaque pointer of each `mlir::Value`, by `ValueId`.
   std::vector<const void *> values;
+  /// What to put it through, in order.
+  llvm::ArrayRef<std::string> passes;
 };
 
 struct Diagnostic {
@@ -96,6 +103,8 @@ public:
   const std::string &textOf(mlir::Type type);
 
   mlir::MLIRContext &context();
+  /// A place for an object that lives as long as the context does.
+  std::shared_ptr<void> &cached(llvm::StringRef key);
   /// Whether the linked MLIR has the grammar's dialect at all.
   bool hasDialect();
 

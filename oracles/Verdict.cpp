@@ -50,7 +50,7 @@ const Fault *Verdict::find(StringRef signature) const {
 
 static bool describesStacks = true;
 
-void describeStacks(bool enabled) { describesStacks = enabled; }
+bool describeStacks(bool enabled) { return std::exchange(describesStacks, enabled); }
 
 Verdict verdictOf(const Crash &crash, Action action, std::string argument,
                   std::string culprit) {

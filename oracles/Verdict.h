@@ -45,8 +45,12 @@ enum class Action {
   /// Exchange the two attributes in `Fault::argument`, which has a line each.
   SwapDevices,
   /// Run the C++ statements in `Fault::argument`.
-  CallApi
+  CallApi,
+  /// Run `Fault::pass`. `Fault::argument` is its output, if that verifies.
+  RunPass
 };
+
+constexpr llvm::StringRef errorWithSuccess = "reports an error and succeeds";
 
 struct Fault {
   Severity severity;
@@ -68,7 +72,20 @@ struct Fault {
   /// The right outcome is for the verifier to reject the input.
   bool shouldBeRejected = false;
   std::string oracle = {};
+  /// The pass at fault, with its options.
+  std::string pass = {};
+  /// The module that shows it, if that is not the one that was judged.
+  std::string input = {};
+  /// `detail` as it was before the input was reduced to name the fault.
+  std::string firstDetail = {};
+  /// Its signature is too coarse until the input has been reduced.
+  bool isProvisional = false;
+  /// `input` has been reduced.
+  bool isReduced = false;
 
+  const std::string &inputOr(const std::string &judged) const { return input.empty() ? judged : input; }
+  /// Whether it is a hang or a full memory.
+  bool passesLimit() const { return symptom == "hangs" || symptom == "runs out of memory"; }
   std::string signature() const { return culprit + ": " + symptom; }
 };
 
@@ -104,7 +121,8 @@ Verdict verdictOf(const Crash &crash, Action action, std::string argument = {},
                   std::string culprit = {});
 
 /// Makes `Fault::detail` of a crash hold its stack, which takes time.
-void describeStacks(bool enabled);
+/// Returns the earlier setting.
+bool describeStacks(bool enabled);
 
 /// `text` as a C++ string literal, for `Action::CallApi`.
 std::string cppLiteral(llvm::StringRef text);

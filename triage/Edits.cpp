@@ -22,11 +22,13 @@ static bool isFunction(const Op &op) {
          !op.regions[0].empty();
 }
 
-/// Defines what is missing as an argument of `function`, or else with a cast.
+/// Defines what is missing as an argument of `function`, or else with a
+/// constant or a cast.
 static void defineMissing(Case &source, Op &owner, Op *function,
                           std::vector<bool> &isDefined) {
+  // A program stays a program, which the JIT can run.
   if (isFunction(owner))
-    function = &owner;
+    function = owner.property("sym_name") == "\"main\"" ? nullptr : &owner;
   else if (owner.spec && owner.spec->hasTrait("IsIsolatedFromAbove"))
     function = nullptr;
   for (Region &region : owner.regions)
@@ -39,6 +41,8 @@ static void defineMissing(Case &source, Op &owner, Op *function,
             isDefined[value] = true;
             if (function)
               function->regions[0][0].arguments.push_back(value);
+            else if (const std::string &type = source.typeOf(value); type[0] == 'i')
+              block.ops.insert(op, {.name = "arith.constant", .results = {value}, .properties = {{"value", "1 : " + type}}});
             else
               block.ops.insert(op,
                                {.name = "builtin.unrealized_conversion_cast",
@@ -46,7 +50,7 @@ static void defineMissing(Case &source, Op &owner, Op *function,
           }
         defineMissing(source, *op, function, isDefined);
       }
-  if (function == &owner)
+  if (isFunction(owner))
     source.retypeFunction(owner);
 }
 
@@ -228,7 +232,42 @@ static void replaceType(Case &source, StringRef from, StringRef to) {
     for (NamedAttr &property : op.properties)
       if (property.text == from)
         property.text = to;
+      else if (op.name == "arith.constant" && StringRef(property.text).ends_with(" : " + from.str()))
+        property.text.replace(property.text.size() - from.size(), from.size(), to);
   });
+}
+
+static void addTypeEdits(const std::string &type, std::vector<Edit> &edits) {
+  for (StringRef plain : {"i32", "index", "memref<i32>"})
+    if (plain != type && (plain == "i32" || (plain[0] == 'm') == (type.size() > 5)))
+      edits.emplace_back([=](Case &edited, Op &) { replaceType(edited, type, plain); });
+}
+
+/// Uses an operand in the place of a result, which lets a chain of ops go. And
+/// gives a constant a plainer value and type.
+static void addResultEdits(const Case &source, const Op &op, std::vector<Edit> &edits) {
+  if (op.results.size() != 1)
+    return;
+  ValueId result = op.results[0];
+  for (const Values &group : op.operands)
+    for (ValueId operand : group)
+      if (source.typeOf(operand) == source.typeOf(result))
+        edits.emplace_back([=](Case &edited, Op &bypassed) {
+          edited.module.walk([&](Op &user) {
+            for (Values &uses : user.operands)
+              replace(uses, result, operand);
+            for (Region &region : user.regions)
+              for (Block &block : region)
+                block.ops.remove_if([&](Op &each) { return &each == &bypassed; });
+          });
+        });
+  if (op.name != "arith.constant")
+    return;
+  addTypeEdits(source.typeOf(result), edits);
+  for (const char *number : {"0", "1", "2"})
+    edits.emplace_back([text = number + (" : " + source.typeOf(result))](Case &, Op &constant) {
+      constant.setProperty("value", text);
+    });
 }
 
 /// Fewer and plainer block arguments.
@@ -241,11 +280,7 @@ static void addArgumentEdits(const Case &source, const Op &op,
           edits.emplace_back([value](Case &edited, Op &) {
             edited.values[value].location.clear();
           });
-        for (StringRef plain : {"i32", "memref<i32>"})
-          if (plain.size() < source.typeOf(value).size())
-            edits.emplace_back([=, type = source.typeOf(value)](Case &edited, Op &) {
-              replaceType(edited, type, plain);
-            });
+addTypeEdits(source.typeOf(value), edits);
         const ValueId *twin = find_if(block.arguments, [&](ValueId other) {
           return source.typeOf(other) == source.typeOf(value);
         });
@@ -267,6 +302,7 @@ std::vector<Edit> editsFor(const Case &source, const Op &op) {
   addClauseEdits(source, op, edits);
   addMemberEdits(op, edits);
   addArgumentEdits(source, op, edits);
+  addResultEdits(source, op, edits);
   return edits;
 }
 

@@ -2,6 +2,7 @@
 
 #include "triage/Files.h"
 #include "triage/Inputs.h"
+#include "triage/Naming.h"
 
 using namespace llvm;
 
@@ -10,13 +11,13 @@ namespace accfuzz {
 constexpr std::string Fault::*faultTexts[] = {
     &Fault::culprit, &Fault::symptom, &Fault::op,    &Fault::detail,
     &Fault::member,  &Fault::before,  &Fault::after, &Fault::argument,
-       &Fault::oracle};
+       &Fault::oracle, &Fault::pass, &Fault::input, &Fault::firstDetail};
 
 // Only ever sent between a process and its fork, so positions will do.
 json::Value toJson(const Fault &fault) {
   json::Array fields{
       static_cast<int>(fault.severity), static_cast<int>(fault.action),
-      static_cast<int>(fault.reach), fault.crashed, fault.shouldBeRejected};
+      static_cast<int>(fault.reach), fault.crashed, fault.shouldBeRejected, fault.isReduced};
   for (auto text : faultTexts)
     fields.push_back(jsonText(fault.*text));
   return fields;
@@ -28,8 +29,8 @@ Fault faultFromJson(const json::Value &value) {
               .action = static_cast<Action>(*fields[1].getAsInteger()),
               .reach = static_cast<Reach>(*fields[2].getAsInteger()),
               .crashed = *fields[3].getAsBoolean(),
-              .shouldBeRejected = *fields[4].getAsBoolean()};
-  for (auto [text, field] : zip(faultTexts, drop_begin(fields, 5)))
+              .shouldBeRejected = *fields[4].getAsBoolean(), .isReduced = *fields[5].getAsBoolean()};
+  for (auto [text, field] : zip(faultTexts, drop_begin(fields, 6)))
     fault.*text = *field.getAsString();
   return fault;
 }
@@ -63,7 +64,9 @@ void Examiner::judgeEach(
   forEachIsolated(
       items.size(), scaledFor(largest, limits),
       [&](size_t i) {
-        return toJson(accfuzz::judge(session, *items[i].input, items[i].plan));
+        Verdict verdict = accfuzz::judge(session, *items[i].input, items[i].plan);
+        nameFaults(session, *items[i].input, verdict);
+        return toJson(verdict);
       },
       [&](size_t i, Expected<json::Value> result) {
         if (result)
@@ -82,11 +85,10 @@ Expected<Verdict> Examiner::judge(const std::string &input,
   return std::move(*result);
 }
 
-std::optional<Fault> Examiner::confirm(const std::string &input,
-                                       StringRef oracle,
+std::optional<Fault> Examiner::confirm(const std::string &input, const Plan &plan,
                                        StringRef signature) const {
   std::optional<Verdict> verdict =
-      expectedToOptional(judge(input, Plan::of(oracle)));
+      expectedToOptional(judge(input, plan));
   if (const Fault *fault = verdict ? verdict->find(signature) : nullptr)
     return *fault;
   return std::nullopt;

@@ -22,8 +22,8 @@ struct Examiner {
       llvm::function_ref<void(size_t, llvm::Expected<Verdict>)> receive) const;
   llvm::Expected<Verdict> judge(const std::string &input,
                                 const Plan &plan) const;
-  /// The fault with this signature, if `input` shows it to the named oracle.
-  std::optional<Fault> confirm(const std::string &input, llvm::StringRef oracle,
+  /// The fault with this signature, if `input` shows it.
+  std::optional<Fault> confirm(const std::string &input, const Plan &plan,
                                llvm::StringRef signature) const;
 };
 

@@ -18,7 +18,7 @@ constexpr std::pair<StringLiteral, std::string Finding::*> optionalTexts[] = {
     {"after", &Finding::after},       {"mlir", &Finding::mlirVersion},
     {"command", &Finding::command},   {"stock", &Finding::stockResult},
     {"function", &Finding::function}, {"cause", &Finding::cause},
-    {"report", &Finding::report}};
+    {"report", &Finding::report}, {"pass", &Finding::pass}};
 
 std::string Finding::name() const {
   std::string slug;
@@ -38,6 +38,8 @@ std::string Finding::name() const {
 }
 
 std::string Finding::checkFlags() const {
+  if (!pass.empty())
+    return " --pass " + shellQuoted(pass);
   return findOracle(oracle)->judgesFiles ? "" : " --oracle " + oracle;
 }
 

@@ -16,6 +16,8 @@ constexpr int64_t formatVersion = 1;
 
 struct Finding {
   std::string signature, oracle, dialect;
+  /// For the `passes` oracle: the pass and its options.
+  std::string pass;
   Severity severity = Severity::Cosmetic;
   Reach reach = Reach::Builders;
   bool known = false;

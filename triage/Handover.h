@@ -14,6 +14,9 @@ std::string defaultStockTool();
 /// The flags that every `mlir-opt` needs to read the reproducer; often none.
 std::string readerFlags(const Finding &finding);
 
+/// `name{options}` as a flag of `mlir-opt`, quoted for a shell.
+std::string passFlag(llvm::StringRef pass);
+
 /// Finds a command that shows `fault` with `tool` alone, runs it, and records
 /// both in `finding`.
 void demonstrate(Finding &finding, const Fault &fault, llvm::StringRef tool,

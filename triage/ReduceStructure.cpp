@@ -1,5 +1,6 @@
 #include "generators/Clauses.h"
 #include "generators/Writer.h"
+#include "oracles/Passes.h"
 #include "triage/Edits.h"
 #include "triage/Reducer.h"
 #include "llvm/ADT/DenseSet.h"
@@ -13,17 +14,19 @@ struct StructureReducer {
   Case best;
   StillFails stillFails;
   function_ref<bool()> hasTime;
+  const PassRules *passRules;
   std::string text = writeGeneric(best);
+  std::array<size_t, 3> size = sizeOf(best, text);
 
   /// Falls with each step, so reduction ends. A function is free, since its
   /// arguments read better than casts that make values out of nothing.
-  static std::pair<size_t, size_t> sizeOf(const Case &source, StringRef written) {
+  std::array<size_t, 3> sizeOf(const Case &source, StringRef written) const {
     size_t weight = 0;
     source.module.walkConst([&](const Op &op) {
       if (op.name != "func.func" && op.name != "func.return")
-        weight += op.name == "builtin.unrealized_conversion_cast" ? 1 : 8;
+        weight += is_contained({"builtin.unrealized_conversion_cast", "arith.constant"}, op.name) ? 1 : 8;
     });
-    return {weight, written.size()};
+    return {passRules ? passRules->traitsOf(source).size() : 0, weight, written.size()};
   }
 
   bool attempt(function_ref<void(Case &)> edit) {
@@ -31,10 +34,12 @@ struct StructureReducer {
     edit(candidate);
     redefineValues(candidate);
     std::string written = writeGeneric(candidate);
-    if (sizeOf(candidate, written) >= sizeOf(best, text) || !stillFails(written))
+    candidate.module.walk([&](Op &op) { decodeClauses(*best.grammar, op); });
+    std::array<size_t, 3> newSize = sizeOf(candidate, written);
+    if (newSize >= size || !stillFails(written))
       return false;
     best = std::move(candidate);
-    best.module.walk([&](Op &op) { decodeClauses(*best.grammar, op); });
+    size = newSize;
     text = std::move(written);
     return true;
   }
@@ -98,8 +103,8 @@ struct StructureReducer {
 } // namespace
 
 std::string reduceStructure(Case source, StillFails stillFails,
-                            function_ref<bool()> hasTime) {
-  StructureReducer reducer{std::move(source), stillFails, hasTime};
+                            function_ref<bool()> hasTime, const PassRules *passRules) {
+  StructureReducer reducer{std::move(source), stillFails, hasTime, passRules};
   // Locations rarely matter, and make every other step slower.
   reducer.attempt([](Case &candidate) {
     candidate.module.walk([](Op &op) { op.location.clear(); });

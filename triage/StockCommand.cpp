@@ -8,6 +8,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Program.h"
+#include <absl/strings/str_replace.h>
 
 using namespace llvm;
 
@@ -28,6 +29,12 @@ std::string defaultStockTool() {
 std::string readerFlags(const Finding &finding) {
   return finding.needsUnregisteredDialects ? " --allow-unregistered-dialect"
                                            : "";
+}
+
+std::string passFlag(StringRef pass) {
+  auto [name, options] = pass.split('{');
+  options.consume_back("}");
+  return shellQuoted(("--" + name + (options.empty() ? "" : "=") + options).str());
 }
 
 namespace {
@@ -68,6 +75,9 @@ static std::string stepsFor(const Fault &fault) {
     return "{0} spelled.mlir";
   case Action::SwapDevices:
     return "{0} swapped.mlir";
+  case Action::RunPass:
+    // Doubled, since the tool is put in with `formatv`.
+    return "{0} reproducer.mlir " + absl::StrReplaceAll(passFlag(fault.pass), {{"{", "{{"}});
   case Action::Read:
   case Action::CallApi:
     return "{0} reproducer.mlir";
@@ -78,6 +88,13 @@ static std::string stepsFor(const Fault &fault) {
 static std::string commandFor(const Fault &fault) {
   bool crashes = fault.crashed;
   std::string steps = stepsFor(fault);
+  if (fault.action == Action::RunPass) {
+    steps += " --mlir-print-op-generic";
+    if (fault.symptom == errorWithSuccess)
+      return "! " + steps + " 2>&1 | grep error:";
+    // Stock tools cannot run acc ops, but they give the same wrong output.
+    return fault.argument.empty() ? steps : steps + " | (! diff - <({0} output.mlir --mlir-print-op-generic))";
+  }
   if (fault.action == Action::SwapDevices && !crashes)
     return "{0} reproducer.mlir && " + steps;
   if (crashes || (fault.member.empty() && fault.before.empty()))
@@ -132,6 +149,8 @@ void demonstrate(Finding &finding, const Fault &fault, StringRef tool,
                : readStatus == 0 ? shell.run(finding.command)
                                  : 0;
   bool isShown = crashes ? status >= 124 : status == 1;
+  // What trips an assertion in a pass often makes invalid IR without one.
+  isShown |= fault.action == Action::RunPass && status != 0;
   if (fault.shouldBeRejected && readStatus == 0 &&
       (!isShown || fault.action == Action::CallApi)) {
     finding.command = "! " + withTool(read);

@@ -1,5 +1,7 @@
 #include "triage/Triager.h"
 
+#include "oracles/Runs.h"
+#include "runtime/host/HostBackend.h"
 #include "triage/Files.h"
 #include "triage/Handover.h"
 #include "triage/Reducer.h"
@@ -22,12 +24,28 @@ static void annotate(Finding &finding, const Finding *entry) {
 static void addCompanionInput(Finding &finding, const Fault &fault) {
   if (fault.action == Action::ReadSpelling)
     finding.files["spelled.mlir"] = fault.argument;
+  if (fault.action == Action::RunPass && !fault.argument.empty())
+    finding.files["output.mlir"] = fault.argument;
   if (fault.action == Action::SwapDevices) {
     auto [one, other] = StringRef(fault.argument).split('\n');
     finding.files["swapped.mlir"] =
         absl::StrReplaceAll(finding.reproducer(), {{one.str(), other.str()},
                                                    {other.str(), one.str()}});
   }
+}
+
+/// A second opinion on a wrong result, from MLIR's own lowering and JIT.
+static std::string askTheJit(const Examiner &examiner, const Finding &finding) {
+  std::optional<json::Value> answer = expectedToOptional(runIsolated(examiner.limits, [&] {
+    auto run = [&](const std::string &text) { return runOnHost(examiner.session.parse(text).get()); };
+    Execution before = run(finding.reproducer()), after = run(finding.files.at("output.mlir"));
+    if (!before.finished() || after.status == Execution::Status::Unsupported)
+      return jsonText("cannot run it: " + before.reason + after.reason);
+    if (before.output == after.output && before.returned == after.returned && after.finished())
+      return jsonText("shows no difference, with one thread and one memory");
+    return jsonText("agrees. Before:\n" + describeResults(before) + "\nAfter:\n" + describeResults(after));
+  }));
+  return "\nThe JIT " + (answer ? answer->getAsString()->str() : "failed");
 }
 
 Expected<const Finding *> Triager::submit(const std::string &input,
@@ -40,23 +58,24 @@ Expected<const Finding *> Triager::submit(const std::string &input,
     return stored;
   }
   std::optional<Fault> seen =
-      examiner.confirm(input, suspected.oracle, signature);
+      examiner.confirm(suspected.inputOr(input), Plan::toShow(suspected.oracle, suspected.pass), signature);
   if (!seen)
     return nullptr;
 
   // A known fault's reproducer has been reduced already.
   const Finding *entry = catalogue.find(signature);
   std::optional<Fault> catalogued =
-      entry ? examiner.confirm(entry->reproducer(), entry->oracle, signature)
+      entry ? examiner.confirm(entry->reproducer(), Plan::toShow(entry->oracle, entry->pass), signature)
             : std::nullopt;
   auto [reproducer, fault] =
       catalogued ? Reduction{entry->reproducer(), *catalogued}
-                 : reduce(examiner, input, *seen, reductionSeconds);
+                 : reduce(examiner, suspected.inputOr(input), *seen, reductionSeconds);
 
   Finding finding{.signature = signature,
                   .oracle = fault.oracle,
                   .dialect = examiner.session.grammar.dialect,
-                  .severity = fault.severity,
+                  .pass = fault.pass,
+.severity = fault.severity,
                   .reach = fault.reach,
                   .ops = {seen->op, fault.op},
                   .detail = fault.detail,
@@ -68,13 +87,15 @@ Expected<const Finding *> Triager::submit(const std::string &input,
   finding.ops.erase("");
   annotate(finding, entry);
   addCompanionInput(finding, fault);
+  if (fault.action == Action::RunPass && fault.severity == Severity::WrongResult)
+    finding.detail += askTheJit(examiner, finding);
   demonstrate(finding, fault, stockTool, examiner.limits);
   if (fault.action == Action::CallApi && !fault.shouldBeRejected)
     finding.files["test.cpp"] = writeGoogleTest(finding, fault);
   else
     finding.files["test.mlir"] = writeLitTest(finding, fault);
   finding.files["original.mlir"] = input;
-  finding.files["detail.txt"] = StringRef(fault.detail).rtrim().str() + "\n";
+  finding.files["detail.txt"] = StringRef(finding.detail).rtrim().str() + "\n";
   finding.files["issue.md"] = writeIssue(finding);
   if (Error error = store.add(std::move(finding)))
     return error;

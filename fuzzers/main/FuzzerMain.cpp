@@ -13,11 +13,10 @@ extern const char *const fuzzerTargetName;
 namespace {
 
 struct Fuzzer {
-  Fuzzer() { mutateFor(session.grammar, runner.target); }
+  Fuzzer() { mutateFor(session.grammar, runner.target); runner.known = replayKnownFaults(session); }
 
   Session session{accDialect()};
   TargetRunner runner{session, *findTarget(fuzzerTargetName)};
-  llvm::StringSet<> known = replayKnownFaults(session);
 };
 
 } // namespace
@@ -40,7 +39,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   // Not before: crashes outside a guard go to the handlers that libFuzzer has
   // installed by now.
   static auto *fuzzer = new Fuzzer();
-  if (auto report = findNewFault(fuzzer->runner, fuzzer->known, {data, size})) {
+  if (auto report = findNewFault(fuzzer->runner, {data, size}, /*showsModule=*/true)) {
     llvm::errs() << *report;
     std::abort();
   }

@@ -6,6 +6,6 @@ const accfuzz::LinkedDialect &accfuzz::accDialect() {
   static const LinkedDialect dialect{.grammar = &accGrammar(),
                                      .callAccessors = callAccAccessors,
                                      .callQueries = callAccQueries,
-                                     .callBuilders = callAccBuilders};
+                                     .callBuilders = callAccBuilders, .passRules = &accPassRules()};
   return dialect;
 }

@@ -8,6 +8,8 @@ namespace accfuzz {
 /// The OpenACC dialect, as this program links it.
 const LinkedDialect &accDialect();
 
+const PassRules &accPassRules();
+std::vector<llvm::StringRef> accTraitsOf(const Case &source);
 void callAccAccessors(Inspection &inspection);
 void callAccQueries(Inspection &inspection);
 void callAccBuilders(Construction &construction);

@@ -19,11 +19,11 @@ planted_tablegen(PlantedOps op -op-include-regex=^planted)
 accfuzz_read_ods(planted.json Planted.td --dialect planted)
 accfuzz_read_ods(PlantedBuilders.inc Planted.td --dialect planted --builders)
 
-accfuzz_library(accfuzz_planted SOURCES Planted.cpp Linked.cpp LINK accfuzz_oracles)
+accfuzz_library(accfuzz_planted SOURCES Planted.cpp Pass.cpp Linked.cpp LINK accfuzz_oracles)
 target_sources(accfuzz_planted PRIVATE ${generated} PlantedBuilders.inc)
 target_include_directories(accfuzz_planted SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 accfuzz_embed(accfuzz_planted plantedGrammar BASE ${CMAKE_CURRENT_BINARY_DIR} FILES planted.json)
-set_source_files_properties(Planted.cpp PROPERTIES COMPILE_OPTIONS "${ACCFUZZ_UNDER_TEST_FLAGS}")
+set_source_files_properties(Planted.cpp Pass.cpp PROPERTIES COMPILE_OPTIONS "${ACCFUZZ_UNDER_TEST_FLAGS}")
 
 accfuzz_executable(accfuzz-planted SOURCES CliMain.cpp LINK accfuzz_cli accfuzz_planted)
 accfuzz_executable(planted-opt SOURCES OptMain.cpp

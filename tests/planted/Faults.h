@@ -20,6 +20,7 @@ void switchOn(llvm::StringRef faults);
 bool isOn(llvm::StringRef fault);
 
 void registerDialect(mlir::DialectRegistry &registry);
+void registerPasses();
 const accfuzz::LinkedDialect &linkedDialect();
 
 } // namespace planted

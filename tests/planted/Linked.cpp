@@ -2,6 +2,8 @@
 
 #include "generators/Embedded.h"
 #include "generators/acc/AccRules.h"
+#include "oracles/Passes.h"
+#include "oracles/acc/Acc.h"
 #include "oracles/acc/ClauseHelpers.h"
 #include "tests/planted/Planted.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -67,8 +69,10 @@ const LinkedDialect &linkedDialect() {
   static const Rules rules = makeRules();
   static const std::unique_ptr<Grammar> grammar =
       cantFail(Grammar::load(plantedGrammar().at("planted.json"), rules));
+  static const PassRules passRules{registerPasses, accPassRules().contractOf, accPassRules().builtOn,
+                                   [](const Case &) { return std::vector<StringRef>(); }};
   static const LinkedDialect dialect{grammar.get(), registerDialect, callAccessors, callQueries,
-                                     callBuilders};
+                                     callBuilders, &passRules};
   return dialect;
 }
 

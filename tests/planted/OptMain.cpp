@@ -9,5 +9,6 @@ int main(int argc, char **argv) {
   mlir::DialectRegistry registry;
   mlir::registerAllDialects(registry);
   planted::registerDialect(registry);
+  planted::registerPasses();
   return mlir::asMainReturnCode(mlir::MlirOptMain(argc, argv, "planted-opt", registry));
 }

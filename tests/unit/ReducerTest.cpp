@@ -13,7 +13,7 @@ namespace {
 struct Reducer : PlantedTest {
   std::string reduced(const std::string &input, StringRef signature, double limit = 10) {
     Examiner examiner{session, {limit}};
-    std::optional<Fault> fault = examiner.confirm(input, "custom", signature);
+    std::optional<Fault> fault = examiner.confirm(input, Plan::of({"custom"}), signature);
     if (!fault)
       return "the input does not show it";
     Reduction reduction = reduce(examiner, input, *fault, 60);

@@ -1,0 +1,188 @@
+/// A pass returns, reports an error only if it fails, and leaves IR that
+/// verifies, round-trips and computes the same. A pass that declines is right.
+
+#include "oracles/Passes.h"
+
+#include "generators/Clauses.h"
+#include "generators/Writer.h"
+#include "mlir/IR/OperationSupport.h"
+#include "mlir/IR/Operation.h"
+#include "oracles/Blame.h"
+#include "oracles/Guard.h"
+#include "oracles/Oracle.h"
+#include "oracles/Runs.h"
+
+using namespace llvm;
+
+namespace accfuzz {
+
+
+static Fault passFault(StringRef pass, Severity severity, std::string symptom, std::string detail) {
+  return {.severity = severity,
+          .culprit = passName(pass).str(),
+          .symptom = std::move(symptom),
+          .detail = std::move(detail),
+          .action = Action::RunPass};
+}
+
+static Verdict compareRuns(Session &session, StringRef pass, mlir::Operation *input,
+                           mlir::Operation *output, unsigned variant) {
+  Verdict verdict;
+  for (RunOptions run : runsFor(input, variant)) {
+    Execution before = interpret(input, run);
+    PassContract contract;
+    if (const PassRules *rules = session.dialect.passRules)
+      contract = rules->contractOf(pass, before);
+    run.singleMemory = contract.hasOneMemory;
+    if (before.finished() && run.singleMemory && contract.excuse.empty() &&
+        compareResults(before, interpret(input, run)))
+      contract.excuse = "the result needs two memories";
+    if (!before.finished() || !contract.excuse.empty()) {
+      verdict.add(Verdict::skipped("passes: results not compared: " +
+                                   (before.finished() ? contract.excuse.str() : toString(before.status))));
+      continue;
+    }
+
+    Execution after = interpret(output, run);
+    if (!after.finished() && after.status != Execution::Status::Undefined) {
+      verdict.add(Verdict::skipped("passes: the output of " + passName(pass).str() +
+                                   " did not run: " + toString(after.status)));
+    } else if (std::optional<std::string> change = compareResults(before, after)) {
+      Fault fault = passFault(pass, Severity::WrongResult, "changes the result", describe(run) + ": " + *change);
+      fault.before = describeResults(before);
+      fault.after = describeResults(after);
+      fault.argument = session.print(output, Form::Generic);
+      return Verdict::of(std::move(fault));
+    }
+  }
+  return verdict;
+}
+
+static StringRef firstDefect(const Subject &subject) {
+  for (auto [op, built] : subject.ops)
+    if (SmallVector<StringRef> defects = defectsOf(*op); !defects.empty())
+      return defects[0];
+  return {};
+}
+
+/// Gives `output` a module only if the pass changed the input, and rightly.
+static Verdict checkOnePass(const Subject &input, StringRef pass, unsigned variant, Subject &output) {
+  Session &session = *input.session;
+  // Not owned yet: what a failing pass leaves may not be safe to destroy.
+  mlir::Operation *module = input.module->clone();
+  mlir::OperationFingerPrint unchanged(module);
+  bool hasRun = false, isValid = false;
+  std::string error;
+  if (std::optional<Crash> crash = guarded([&] { hasRun = runPass(session, pass, module); }))
+    return verdictOf(*crash, Action::RunPass);
+  if (!hasRun)
+    return Verdict::skipped("passes: " + passName(pass).str() + " declines");
+  error = session.diagnostic.message;
+
+  bool hasChanged = true;
+  std::optional<Crash> crash = guarded([&] {
+    hasChanged = mlir::OperationFingerPrint(module) != unchanged;
+    isValid = !hasChanged || session.verify(module);
+  });
+  if (!isValid) {
+    Fault fault = passFault(pass, Severity::Invalid, "makes invalid IR",
+                            crash ? "the verifier then crashes: " + crash->message : session.diagnostic.message);
+    fault.crashed = crash.has_value();
+    return Verdict::of(std::move(fault));
+  }
+  OwnedOp owned(module);
+  if (!error.empty())
+    return Verdict::of(passFault(pass, Severity::Invalid, errorWithSuccess.str(), error));
+  if (!hasChanged)
+    return {};
+
+  Subject result = session.lift(std::move(owned));
+  if (StringRef defect = firstDefect(result); !defect.empty()) {
+    Fault fault = passFault(pass, Severity::Invalid, "makes invalid IR",
+                            "the output, which the verifier accepts, has " + defect.str());
+    fault.argument = session.print(module, Form::Generic);
+    return Verdict::of(std::move(fault));
+  }
+  Verdict verdict = compareRuns(session, pass, input.module.get(), module, variant);
+  if (verdict.faults.empty())
+    output = std::move(result);
+  return verdict;
+}
+
+Verdict checkPasses(const Subject &subject, unsigned variant) {
+  if (subject.passes.empty())
+    return {};
+  if (!firstDefect(subject).empty())
+    return Verdict::skipped("passes: the input is malformed");
+
+  Verdict verdict;
+  Subject latest;
+  const Subject *input = &subject;
+  for (const std::string &pass : subject.passes) {
+    Subject output;
+    Verdict own = checkOnePass(*input, pass, variant, output);
+    for (Fault &fault : own.faults) {
+      // The first pass that goes wrong is shown alone, on what it was given.
+      fault.pass = pass;
+      fault.input = input == &subject ? "" : writeGeneric(input->source);
+      fault.isProvisional = fault.symptom != errorWithSuccess;
+    }
+    verdict.add(std::move(own));
+    if (!verdict.faults.empty())
+      return verdict;
+    if (output.module) {
+      latest = std::move(output);
+      input = &latest;
+    }
+  }
+
+  // This does not depend on the device, so one variant does it.
+  if (latest.module && variant == 0) {
+    Verdict reprinted = checkCustomRoundTrip(latest);
+    for (Fault &fault : reprinted.faults) {
+      fault.oracle = "custom";
+      fault.input = writeGeneric(latest.source);
+    }
+    verdict.add(std::move(reprinted));
+  }
+  return verdict;
+}
+
+std::vector<Fault> possibleNames(const Fault &fault, const Case &input, const PassRules *rules) {
+  std::vector<StringRef> passes{fault.pass}, traits;
+  if (rules) {
+    append_range(passes, rules->builtOn(fault.pass));
+    traits = rules->traitsOf(input);
+  }
+  std::vector<Fault> names;
+  auto add = [&](const std::string &symptom) {
+    for (StringRef pass : passes)
+      names.push_back({.severity = fault.severity, .culprit = passName(pass).str(), .symptom = symptom});
+  };
+  // One cause may crash on one input and miscompile the next.
+  for (StringRef trait : traits)
+    add("mishandles " + trait.str());
+  if (fault.severity == Severity::Crash) {
+    names.push_back(fault);
+    return names;
+  }
+  // Failing that, the op that the rest is most likely there to hold: the
+  // innermost.
+  SmallVector<std::pair<int, StringRef>> ops;
+  auto collect = [&](auto &self, const Op &op, int depth) -> void {
+    if (op.spec && !op.spec->hasTrait("IsTerminator"))
+      ops.emplace_back(-depth, op.name);
+    for (const Region &region : op.regions)
+      for (const Block &block : region)
+        for (const Op &inner : block.ops)
+          self(self, inner, depth + 1);
+  };
+  collect(collect, input.module, 0);
+  sort(ops);
+  for (auto [depth, name] : ops)
+    add(fault.symptom + " for " + name.str());
+  add(fault.symptom);
+  return names;
+}
+
+} // namespace accfuzz

@@ -1,0 +1,74 @@
+/// What the acc passes promise, by their descriptions in `Passes.td`.
+
+#include "mlir/Conversion/OpenACCToSCF/ConvertOpenACCToSCF.h"
+#include "mlir/Dialect/OpenACC/Transforms/Passes.h"
+#include "oracles/Passes.h"
+#include "oracles/acc/Acc.h"
+#include "runtime/Execution.h"
+
+using llvm::StringRef;
+
+namespace accfuzz {
+
+constexpr StringRef forHost = "acc-specialize-for-host";
+constexpr StringRef forDevice = "acc-specialize-for-device";
+constexpr StringRef ifLowering = "acc-if-clause-lowering";
+constexpr StringRef hostFallback = "acc-specialize-for-host{enable-host-fallback=true}";
+
+static void registerPasses() {
+  mlir::acc::registerOpenACCPasses();
+  mlir::registerPass([] { return mlir::createConvertOpenACCToSCFPass(); });
+}
+
+/// The value of a boolean option, in any way that it can be written.
+static bool isSet(StringRef pass, StringRef option, bool otherwise) {
+  size_t start = pass.find(option);
+  if (start == StringRef::npos)
+    return otherwise;
+  StringRef value = pass.substr(start + option.size());
+  return !value.starts_with_insensitive("=false") && !value.starts_with("=0");
+}
+
+static PassContract contractOf(StringRef pass, const Execution &run) {
+  StringRef name = passName(pass);
+  bool isFallback = name == forHost && isSet(pass, "enable-host-fallback", false);
+  bool removesConstructs = isFallback || name == ifLowering || name == forDevice;
+  bool isImplicitData = name == "acc-implicit-data";
+
+  PassContract contract{.hasOneMemory = isFallback};
+  if (run.dependsOnLaunch)
+    contract.excuse = "the result depends on the number of gangs";
+  else if (isFallback && run.gangRedundantEffects)
+    contract.excuse = "host fallback runs one gang";
+  else if (name == forHost && !isFallback && run.runsOrphansOnDevice)
+    contract.excuse = "the host's version of a routine would run on the device";
+  else if (removesConstructs && run.writesImplicitPrivate)
+    contract.excuse = "acc-implicit-data must run first";
+  else if ((removesConstructs || name == forHost || isImplicitData) && run.namesOriginalOfPrivate)
+    contract.excuse = "openacc-legalize-data-values must run first";
+  else if (isImplicitData && run.impliesReductionCopy &&
+           !isSet(pass, "enable-implicit-reduction-copy", true))
+    contract.excuse = "the option turns the implied copy off";
+  return contract;
+}
+
+static std::vector<StringRef> builtOn(StringRef pass) {
+  StringRef name = passName(pass);
+  // The greedy rewriter folds and erases dead ops, as `canonicalize` does.
+  if (name == ifLowering)
+    return {"canonicalize", forDevice, forHost, hostFallback};
+  if (name == forHost)
+    return {"canonicalize", forDevice};
+  if (llvm::is_contained({forDevice, StringRef("inline"), StringRef("cse"), StringRef("sccp"),
+                          StringRef("acc-loop-tiling"), StringRef("acc-legalize-serial")},
+                         name))
+    return {"canonicalize"};
+  return {};
+}
+
+const PassRules &accPassRules() {
+  static const PassRules rules{registerPasses, contractOf, builtOn, accTraitsOf};
+  return rules;
+}
+
+} // namespace accfuzz

@@ -1,0 +1,174 @@
+/// The ways in which valid acc IR can differ from what a pass's author had in
+/// mind. They only name faults that an oracle has found: a fault with none of
+/// them is named after its op or its stack.
+
+#include "oracles/acc/Acc.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace accfuzz {
+namespace {
+
+struct Facts {
+  explicit Facts(const Case &source)
+      : source(source), definers(source.values.size()), constructUses(source.values.size()) {
+    source.module.walkConst([&](const Op &op) {
+      for (ValueId result : op.results)
+        definers[result] = &op;
+      for (StringRef group : {"dataClauseOperands", "privateOperands", "firstprivateOperands", "reductionOperands"})
+        for (ValueId operand : op.group(group))
+          constructUses[operand] += op.name != "acc.declare_exit";
+      if (op.name == "func.func" || op.name == "llvm.func")
+        functions.insert(op.property("sym_name").trim('"'));
+    });
+  }
+
+  std::optional<int64_t> constant(ValueId value) const {
+    int64_t number = 0;
+    if (!definers[value] || definers[value]->name != "arith.constant" ||
+        definers[value]->property("value").split(' ').first.getAsInteger(10, number))
+      return std::nullopt;
+    return number;
+  }
+
+  /// A loop's bounds, steps and induction variables.
+  static Values controlOf(const Op &op) {
+    Values values;
+    for (StringRef group : {"lowerbound", "upperbound", "step"})
+      if (op.name == "acc.loop")
+        append_range(values, op.group(group));
+    if (!values.empty() && !op.regions[0].empty())
+      append_range(values, op.regions[0][0].arguments);
+    return values;
+  }
+
+  bool isNearLimit(ValueId value) const {
+    unsigned width = 64;
+    StringRef(source.typeOf(value)).drop_front().getAsInteger(10, width);
+    std::optional<int64_t> number = constant(value);
+    return number && width > 1 && width <= 64 &&
+           (*number > maxIntN(width) / 2 || *number < minIntN(width) / 2);
+  }
+
+  bool anyType(const Op &op, function_ref<bool(StringRef)> test) const {
+    return any_of(op.operands, [&](const Values &group) {
+      return any_of(group, [&](ValueId value) { return test(source.typeOf(value)); });
+    });
+  }
+
+  const Case &source;
+  std::vector<const Op *> definers;
+  std::vector<unsigned> constructUses;
+  StringSet<> functions;
+};
+
+struct Trait {
+  StringRef name;
+  bool (*holdsFor)(const Facts &, const Op &);
+};
+
+} // namespace
+
+static bool isLoop(const Op &op) { return op.name == "acc.loop"; }
+
+static bool isCompute(const Op &op) {
+  return is_contained({"acc.parallel", "acc.serial", "acc.kernels"}, op.name);
+}
+
+static bool hasSeveralBlocks(const Op &op) {
+  return any_of(op.regions, [](const Region &region) { return region.size() > 1; });
+}
+
+static size_t tileCount(const Op &op) {
+  const ClauseEntry *tile = isLoop(op) ? op.clause("tile")->argumentsFor("none") : nullptr;
+  return tile ? tile->operands.size() : 0;
+}
+
+/// For an op of the dialect. The earlier a trait comes, the less likely it is to
+/// be in a reduced input by chance.
+constexpr Trait traits[] = {
+    {"a routine of no function",
+     [](const Facts &facts, const Op &op) {
+       StringRef name = op.property("func_name");
+       return !name.empty() && !facts.functions.contains(name.substr(name.rfind('@') + 1).trim('"'));
+     }},
+    {"a region with no block",
+     [](const Facts &, const Op &op) { return op.regions.size() == 1 && op.regions[0].empty(); }},
+    {"a loop with results", [](const Facts &, const Op &op) { return isLoop(op) && !op.results.empty(); }},
+    {"more tile sizes than ranges",
+     [](const Facts &, const Op &op) { return tileCount(op) > op.group("step").size(); }},
+    {"a loop that only wraps other loops",
+     [](const Facts &, const Op &op) {
+       return isLoop(op) && op.group("step").empty() && op.property("unstructured").empty();
+     }},
+    {"a loop of several blocks", [](const Facts &, const Op &op) { return isLoop(op) && hasSeveralBlocks(op); }},
+    {"a construct of several blocks", [](const Facts &, const Op &op) { return !isLoop(op) && hasSeveralBlocks(op); }},
+    {"a tile size that is no constant",
+     [](const Facts &facts, const Op &op) {
+       return any_of(op.group("tileOperands"), [&](ValueId size) { return !facts.constant(size); });
+     }},
+    {"a gang, worker or vector argument",
+     [](const Facts &, const Op &op) {
+       return !op.group("gangOperands").empty() || !op.group("workerNumOperands").empty() ||
+              !op.group("vectorOperands").empty();
+     }},
+    {"a signed or unsigned integer type",
+     [](const Facts &facts, const Op &op) {
+       return facts.anyType(op, [](StringRef type) { return type.starts_with("si") || type.starts_with("ui"); });
+     }},
+    {"loop bounds of mixed types",
+     [](const Facts &facts, const Op &op) {
+       Values control = Facts::controlOf(op);
+       return any_of(control, [&](ValueId value) {
+         return facts.source.typeOf(value) != facts.source.typeOf(control[0]);
+       });
+     }},
+    {"a negative step",
+     [](const Facts &facts, const Op &op) {
+       return any_of(op.group("step"), [&](ValueId step) { return facts.constant(step).value_or(0) < 0; });
+     }},
+    {"loop bounds near their type's limit",
+     [](const Facts &facts, const Op &op) {
+       return any_of(Facts::controlOf(op), [&](ValueId value) { return facts.isNearLimit(value); });
+     }},
+    {"an atomic update that is not one op",
+     [](const Facts &, const Op &op) {
+       if (op.name != "acc.atomic.update")
+         return false;
+       if (op.regions[0].empty())
+         return true;
+       const std::list<Op> &body = op.regions[0][0].ops;
+       return body.size() != 2 || body.back().operands != std::vector{body.front().results};
+     }},
+    {"a data entry op that constructs share",
+     [](const Facts &facts, const Op &op) { return op.results.size() == 1 && facts.constructUses[op.results[0]] > 1; }},
+    {"nested compute constructs",
+     [](const Facts &, const Op &op) {
+       unsigned count = 0;
+       if (isCompute(op))
+         op.walkConst([&](const Op &inner) { count += isCompute(inner); });
+       return count > 1;
+     }},
+    {"a region with no terminator", [](const Facts &, const Op &op) { return op.name == "acc.kernel_environment"; }},
+    {"a privatized variable",
+     [](const Facts &, const Op &op) {
+       return is_contained({"acc.private", "acc.firstprivate", "acc.reduction"}, op.name);
+     }},
+};
+
+std::vector<StringRef> accTraitsOf(const Case &source) {
+  Facts facts(source);
+  std::array<bool, std::size(traits)> holds = {};
+  source.module.walkConst([&](const Op &op) {
+    for (auto [trait, held] : zip(traits, holds))
+      held = held || (op.spec && trait.holdsFor(facts, op));
+  });
+  std::vector<StringRef> names;
+  for (auto [trait, held] : zip(traits, holds))
+    if (held)
+      names.push_back(trait.name);
+  return names;
+}
+
+} // namespace accfuzz

@@ -1,0 +1,74 @@
+#include "triage/Naming.h"
+
+#include "oracles/Passes.h"
+#include "triage/Reducer.h"
+
+using namespace llvm;
+
+namespace accfuzz {
+
+constexpr double namingSeconds = 30;
+
+static std::vector<Fault> namesFor(Session &session, const std::string &input, const Fault &fault) {
+  return possibleNames(fault, session.lift(session.parse(input)).source, session.dialect.passRules);
+}
+
+/// The fault that `pass` alone shows on `input`, if it is like `fault`.
+static std::optional<Fault> showsToo(Session &session, const std::string &input, StringRef pass,
+                                     const Fault &fault) {
+  for (Fault &other : judge(session, input, Plan::toShow(fault.oracle, pass)).faults)
+    if (other.isProvisional && other.symptom == fault.symptom &&
+        (fault.severity != Severity::Crash || other.culprit == fault.culprit))
+      return std::move(other);
+  return std::nullopt;
+}
+
+Fault nameFault(Session &session, const std::string &input, const Fault &provisional) {
+  Fault fault = provisional;
+  // The stack names a hang, and each try at reducing one would take seconds.
+  if (fault.passesLimit()) {
+    fault.isProvisional = false;
+    return fault;
+  }
+
+  std::string reduced = shrink({session}, fault.inputOr(input), fault, namingSeconds);
+  std::vector<StringRef> simpler;
+  if (const PassRules *rules = session.dialect.passRules)
+    simpler = rules->builtOn(provisional.pass);
+  append_values(simpler, passName(provisional.pass), provisional.pass);
+  for (StringRef pass : simpler) {
+    std::optional<Fault> shown = showsToo(session, reduced, pass, provisional);
+    if (!shown)
+      continue;
+    fault = std::move(*shown);
+    // What only the first pass needed can go now.
+    if (passName(pass) != passName(provisional.pass))
+      return nameFault(session, reduced, fault);
+    break;
+  }
+
+  Fault name = namesFor(session, reduced, fault).front();
+  fault.culprit = name.culprit;
+  fault.symptom = name.symptom;
+  fault.input = std::move(reduced);
+  fault.isReduced = true;
+  fault.isProvisional = false;
+  return fault;
+}
+
+void nameFaults(Session &session, const std::string &input, Verdict &verdict) {
+  for (Fault &fault : std::exchange(verdict.faults, {}))
+  {
+    Fault named = fault.isProvisional ? nameFault(session, input, fault) : fault;
+    named.firstDetail = fault.detail;
+    verdict.add(std::move(named));
+  }
+}
+
+bool mayBeKnown(Session &session, const std::string &input, const Fault &provisional,
+                const StringSet<> &known) {
+  return any_of(namesFor(session, provisional.inputOr(input), provisional),
+                [&](const Fault &name) { return known.contains(name.signature()); });
+}
+
+} // namespace accfuzz
