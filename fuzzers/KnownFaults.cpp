@@ -35,7 +35,7 @@ std::optional<std::string> findNewFault(TargetRunner &runner,
     std::string text = fault.inputOr(runner.textOf(bytes));
     Session fresh(runner.session.dialect);
     Verdict again = judge(fresh, text, Plan::toShow(fault.oracle, fault.pass));
-    nameFaults(fresh, text, again);
+    nameFaults({fresh}, text, again);
     if (const Fault *confirmed = again.find(fault.signature()))
       return nameOf(fault.severity).str() + ": " + fault.signature() + "\n" +
              confirmed->detail + (fault.pass.empty() ? "" : "\npass: " + fault.pass) + "\n\n" + (showsModule ? text : "");

@@ -5,10 +5,10 @@
 #include "generators/NearMiss.h"
 #include "generators/Writer.h"
 #include "generators/program/Program.h"
+#include "oracles/Guard.h"
 #include "oracles/Passes.h"
 #include "triage/Naming.h"
 #include "llvm/ADT/StringExtras.h"
-#include <ctime>
 
 using namespace llvm;
 
@@ -136,7 +136,7 @@ Verdict TargetRunner::run(ArrayRef<uint8_t> bytes) {
   return verdict;
 }
 
-static double cpuSeconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
+
 
 void TargetRunner::settleNames(Verdict &verdict, const std::string &input) {
   for (Fault &fault : std::exchange(verdict.faults, {})) {
@@ -151,7 +151,7 @@ void TargetRunner::settleNames(Verdict &verdict, const std::string &input) {
                                    (seemsKnown ? " was taken for a known one" : " found no time to be named")));
       continue;
     }
-    verdict.add(nameFault(session, input, fault));
+    verdict.add(nameFault({session}, input, fault));
     namingSeconds += cpuSeconds() - start;
   }
 }

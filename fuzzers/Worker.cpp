@@ -47,13 +47,14 @@ public:
     std::transform(edges.begin(), edges.end(), edgeCounters().begin(),
                    edges.begin(), std::bit_or());
 
+    // Our own code fails on a heap that an earlier fault has corrupted.
+    bool isSpoiled = hasPassedLimit() || verdict.isOurFailure();
     auto now = std::chrono::steady_clock::now();
-    if (now - lastReport < reportInterval && !hasPassedLimit())
+    if (now - lastReport < reportInterval && !isSpoiled)
       return;
     lastReport = now;
     report();
-    if (hasPassedLimit() ||
-        peakMegabytes() > startMegabytes + maxGrowthMegabytes)
+    if (isSpoiled || peakMegabytes() > startMegabytes + maxGrowthMegabytes)
       _exit(0);
   }
 
@@ -79,9 +80,9 @@ private:
       if (reached)
         setup.edgesReached[index] = 1;
     Statistics statistics = runner.tally.take(setup.target.name);
-    std::clock_t now = std::clock();
+    double now = cpuSeconds();
     statistics.targets[setup.target.name.str()]["microseconds"] =
-        (now - std::exchange(lastClock, now)) * 1'000'000 / CLOCKS_PER_SEC;
+        (now - std::exchange(lastClock, now)) * 1e6;
     json::Object ops;
     for (auto &[signature, names] : std::exchange(newOps, {}))
       ops[signature] = json::Array(map_range(names, jsonText));
@@ -96,7 +97,7 @@ private:
   std::vector<uint8_t> edges = std::vector<uint8_t>(edgeCounters().size());
   std::chrono::steady_clock::time_point lastReport =
       std::chrono::steady_clock::now();
-  std::clock_t lastClock = std::clock();
+  double lastClock = cpuSeconds();
   unsigned startMegabytes = peakMegabytes();
 };
 

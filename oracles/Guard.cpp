@@ -78,8 +78,15 @@ static void setTickRate(long perSecond) {
 /// Past a limit, takes some quick samples of the stack and then gives up.
 static void onTick(int, siginfo_t *, void *) {
   static volatile bool isBusy = false;
-  if (!state.escape || isBusy)
+  if (isBusy)
     return;
+  if (!state.escape) {
+    // Stuck in accfuzz's own code, as on a heap that an earlier fault corrupted.
+    state.ticks = state.ticks + 1;
+    if (state.ticks > std::max(state.limits.seconds, 5.0) * ticksPerSecond)
+      std::_Exit(EXIT_FAILURE);
+    return;
+  }
   if (state.samplesLeft > 0) {
     isBusy = true;
     Stack sample;
@@ -167,9 +174,22 @@ void enforceLimits(Limits limits) {
   setTickRate(ticksPerSecond);
 }
 
+void leaveGuards() { state.escape = nullptr; }
+
 unsigned crashCount() { return state.crashCount; }
 
 bool hasPassedLimit() { return state.hasPassedLimit; }
+
+double cpuSeconds() {
+  double seconds = 0;
+  for (int who : {RUSAGE_SELF, RUSAGE_CHILDREN}) {
+    rusage usage = {};
+    getrusage(who, &usage);
+    for (timeval time : {usage.ru_utime, usage.ru_stime})
+      seconds += time.tv_sec + time.tv_usec / 1e6;
+  }
+  return seconds;
+}
 
 unsigned peakMegabytes() {
   rusage usage = {};

@@ -29,8 +29,12 @@ struct Limits {
   unsigned megabytes = 2560;
 };
 
-/// Makes `guarded` abandon actions that pass a limit, in this process.
+/// Makes `guarded` abandon actions that pass a limit, in this process. One
+/// that spends as long outside any guard exits.
 void enforceLimits(Limits limits);
+
+/// For a forked child, which must not jump into its parent's code.
+void leaveGuards();
 
 /// How many guarded actions this process has abandoned.
 unsigned crashCount();
@@ -38,6 +42,9 @@ unsigned crashCount();
 /// Whether an action was abandoned at a limit. That can happen inside `malloc`,
 /// so the process should report and exit.
 bool hasPassedLimit();
+
+/// The CPU time of this process and of its children that have ended.
+double cpuSeconds();
 
 /// The most memory that this process has held.
 unsigned peakMegabytes();

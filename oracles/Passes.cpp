@@ -10,6 +10,7 @@
 #include "oracles/Blame.h"
 #include "oracles/Guard.h"
 #include "oracles/Oracle.h"
+#include "oracles/Quarantine.h"
 #include "oracles/Runs.h"
 
 using namespace llvm;
@@ -44,6 +45,9 @@ static Verdict compareRuns(Session &session, StringRef pass, mlir::Operation *in
     }
 
     Execution after = interpret(output, run);
+    // When a program ends, nobody sees its memory.
+    if (run.entry == "main" && none_of(before.memory, [](const MemoryContents &each) { return each.name[0] != '@'; }))
+      after.memory = before.memory;
     if (!after.finished() && after.status != Execution::Status::Undefined) {
       verdict.add(Verdict::skipped("passes: the output of " + passName(pass).str() +
                                    " did not run: " + toString(after.status)));
@@ -65,6 +69,41 @@ static StringRef firstDefect(const Subject &subject) {
   return {};
 }
 
+/// A pass that trips over what it has itself made malformed has the same fault
+/// as when it gets to the end. Any other crash is named by its stack.
+static Verdict blameCrash(Session &session, StringRef pass, const Crash &crash, mlir::Operation *module) {
+  Verdict verdict = verdictOf(crash, Action::RunPass);
+  StringRef defect;
+  if (!verdict.faults.empty() && !verdict.faults[0].passesLimit())
+    guarded([&] {
+      Subject left = session.lift(OwnedOp(module));
+      defect = firstDefect(left);
+      std::ignore = left.module.release();
+    });
+  if (defect.empty())
+    return verdict;
+  Fault fault = passFault(pass, Severity::Crash, "makes invalid IR",
+                          "it makes " + defect.str() + ", and then: " + verdict.faults[0].detail);
+  fault.crashed = true;
+  return Verdict::of(std::move(fault));
+}
+
+/// Whether an op uses a value that was erased. The verifier would read freed
+/// memory, so this compares addresses alone.
+static bool usesErasedValue(mlir::Operation *module) {
+  DenseSet<mlir::Value> defined;
+  module->walk([&](mlir::Operation *op) {
+    defined.insert_range(op->getResults());
+    for (mlir::Region &region : op->getRegions())
+      for (mlir::Block &block : region)
+        defined.insert_range(block.getArguments());
+  });
+  auto isDefined = [&](mlir::Value value) { return defined.contains(value); };
+  return module->walk([&](mlir::Operation *op) {
+    return all_of(op->getOperands(), isDefined) ? mlir::WalkResult::advance() : mlir::WalkResult::interrupt();
+  }).wasInterrupted();
+}
+
 /// Gives `output` a module only if the pass changed the input, and rightly.
 static Verdict checkOnePass(const Subject &input, StringRef pass, unsigned variant, Subject &output) {
   Session &session = *input.session;
@@ -73,14 +112,19 @@ static Verdict checkOnePass(const Subject &input, StringRef pass, unsigned varia
   mlir::OperationFingerPrint unchanged(module);
   bool hasRun = false, isValid = false;
   std::string error;
+  std::optional<Quarantine> quarantine(std::in_place);
   if (std::optional<Crash> crash = guarded([&] { hasRun = runPass(session, pass, module); }))
-    return verdictOf(*crash, Action::RunPass);
+    return blameCrash(session, pass, *crash, module);
   if (!hasRun)
     return Verdict::skipped("passes: " + passName(pass).str() + " declines");
   error = session.diagnostic.message;
 
   bool hasChanged = true;
   std::optional<Crash> crash = guarded([&] {
+    if (usesErasedValue(module)) {
+      session.diagnostic.message = "an op still uses a value that the pass erased";
+      return;
+    }
     hasChanged = mlir::OperationFingerPrint(module) != unchanged;
     isValid = !hasChanged || session.verify(module);
   });
@@ -90,6 +134,7 @@ static Verdict checkOnePass(const Subject &input, StringRef pass, unsigned varia
     fault.crashed = crash.has_value();
     return Verdict::of(std::move(fault));
   }
+  quarantine.reset();
   OwnedOp owned(module);
   if (!error.empty())
     return Verdict::of(passFault(pass, Severity::Invalid, errorWithSuccess.str(), error));
@@ -125,7 +170,7 @@ Verdict checkPasses(const Subject &subject, unsigned variant) {
       // The first pass that goes wrong is shown alone, on what it was given.
       fault.pass = pass;
       fault.input = input == &subject ? "" : writeGeneric(input->source);
-      fault.isProvisional = fault.symptom != errorWithSuccess;
+      fault.isProvisional = fault.culprit == passName(pass) && fault.symptom != errorWithSuccess;
     }
     verdict.add(std::move(own));
     if (!verdict.faults.empty())
@@ -159,19 +204,15 @@ std::vector<Fault> possibleNames(const Fault &fault, const Case &input, const Pa
     for (StringRef pass : passes)
       names.push_back({.severity = fault.severity, .culprit = passName(pass).str(), .symptom = symptom});
   };
-  // One cause may crash on one input and miscompile the next.
+  // One cause may make invalid IR of one input and miscompile the next.
   for (StringRef trait : traits)
     add("mishandles " + trait.str());
-  if (fault.severity == Severity::Crash) {
-    names.push_back(fault);
-    return names;
-  }
-  // Failing that, the op that the rest is most likely there to hold: the
-  // innermost.
-  SmallVector<std::pair<int, StringRef>> ops;
+  // Failing that, the op that the rest is most likely there to hold. Ops with
+  // clauses or results are in most inputs, so another comes first.
+  SmallVector<std::tuple<bool, int, StringRef>> ops;
   auto collect = [&](auto &self, const Op &op, int depth) -> void {
     if (op.spec && !op.spec->hasTrait("IsTerminator"))
-      ops.emplace_back(-depth, op.name);
+      ops.emplace_back(!op.clauses.empty() || !op.results.empty(), -depth, op.name);
     for (const Region &region : op.regions)
       for (const Block &block : region)
         for (const Op &inner : block.ops)
@@ -179,7 +220,7 @@ std::vector<Fault> possibleNames(const Fault &fault, const Case &input, const Pa
   };
   collect(collect, input.module, 0);
   sort(ops);
-  for (auto [depth, name] : ops)
+  for (auto [isCommon, depth, name] : ops)
     add(fault.symptom + " for " + name.str());
   add(fault.symptom);
   return names;

@@ -33,6 +33,7 @@ Expected<std::unique_ptr<Child>> Child::start(function_ref<void(Send)> main,
   // Ctrl-C reaches the whole group, and the parent decides what it means.
   std::signal(SIGINT, SIG_IGN);
   std::signal(SIGTERM, SIG_DFL);
+  leaveGuards();
   if (!keepsStderr)
     dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
   raw_fd_ostream channel(ends[1], /*shouldClose=*/false);
@@ -85,11 +86,15 @@ std::vector<json::Value> Child::receive(int milliseconds) {
   return messages;
 }
 
-void forEachIsolated(
-    size_t count, Limits limits, function_ref<json::Value(size_t)> work,
+std::vector<json::Value> Child::receiveOrKill(Limits limits) {
+  std::vector<json::Value> messages = receive(std::min(60 + 20 * limits.seconds, 1e6) * 1000);
+  if (messages.empty() && !ended)
+    signal(SIGKILL);
+  return messages;
+}
+
+void forEachIsolated(size_t count, Limits limits, function_ref<json::Value(size_t)> work,
     function_ref<void(size_t, Expected<json::Value>)> receive) {
-  // The child watches its own time. This is for one that can no longer do so.
-  int patience = std::min(600 + 20 * limits.seconds, 1e6) * 1000;
   for (size_t next = 0; next < count;) {
     if (next > 0)
       preloadSymbols();
@@ -104,13 +109,9 @@ void forEachIsolated(
       continue;
     }
     size_t first = next;
-    while (!(*child)->hasEnded()) {
-      std::vector<json::Value> results = (*child)->receive(patience);
-      if (results.empty() && !(*child)->hasEnded())
-        (*child)->signal(SIGKILL);
-      for (json::Value &result : results)
+    while (!(*child)->hasEnded())
+      for (json::Value &result : (*child)->receiveOrKill(limits))
         receive(next++, std::move(result));
-    }
     // A death after other items may be their doing, so the item is tried again.
     if (next == first)
       receive(next++,

@@ -20,6 +20,8 @@ public:
 
   /// The messages that arrive within the time. Returns early with the first.
   std::vector<llvm::json::Value> receive(int milliseconds);
+  /// A child watches its own time. This kills one that no longer can.
+  std::vector<llvm::json::Value> receiveOrKill(Limits limits);
   /// Whether it has closed its end, and all it sent has been received.
   bool hasEnded() const { return ended; }
   /// Waits for it, and says how it ended; empty for a clean exit.

@@ -11,13 +11,13 @@ namespace accfuzz {
 constexpr std::string Fault::*faultTexts[] = {
     &Fault::culprit, &Fault::symptom, &Fault::op,    &Fault::detail,
     &Fault::member,  &Fault::before,  &Fault::after, &Fault::argument,
-       &Fault::oracle, &Fault::pass, &Fault::input, &Fault::firstDetail};
+       &Fault::oracle, &Fault::pass, &Fault::input};
 
 // Only ever sent between a process and its fork, so positions will do.
 json::Value toJson(const Fault &fault) {
   json::Array fields{
       static_cast<int>(fault.severity), static_cast<int>(fault.action),
-      static_cast<int>(fault.reach), fault.crashed, fault.shouldBeRejected, fault.isReduced};
+      static_cast<int>(fault.reach), fault.crashed, fault.shouldBeRejected, fault.isProvisional};
   for (auto text : faultTexts)
     fields.push_back(jsonText(fault.*text));
   return fields;
@@ -29,7 +29,7 @@ Fault faultFromJson(const json::Value &value) {
               .action = static_cast<Action>(*fields[1].getAsInteger()),
               .reach = static_cast<Reach>(*fields[2].getAsInteger()),
               .crashed = *fields[3].getAsBoolean(),
-              .shouldBeRejected = *fields[4].getAsBoolean(), .isReduced = *fields[5].getAsBoolean()};
+              .shouldBeRejected = *fields[4].getAsBoolean(), .isProvisional = *fields[5].getAsBoolean()};
   for (auto [text, field] : zip(faultTexts, drop_begin(fields, 6)))
     fault.*text = *field.getAsString();
   return fault;
@@ -64,25 +64,32 @@ void Examiner::judgeEach(
   forEachIsolated(
       items.size(), scaledFor(largest, limits),
       [&](size_t i) {
-        Verdict verdict = accfuzz::judge(session, *items[i].input, items[i].plan);
-        nameFaults(session, *items[i].input, verdict);
-        return toJson(verdict);
+        return toJson(accfuzz::judge(session, *items[i].input, items[i].plan));
       },
       [&](size_t i, Expected<json::Value> result) {
-        if (result)
-          receive(i, verdictFromJson(*result));
-        else
-          receive(i, result.takeError());
+        if (!result)
+          return receive(i, result.takeError());
+        Verdict verdict = verdictFromJson(*result);
+        nameFaults(*this, *items[i].input, verdict);
+        receive(i, std::move(verdict));
       });
 }
 
 Expected<Verdict> Examiner::judge(const std::string &input,
                                   const Plan &plan) const {
-  std::optional<Expected<Verdict>> result;
-  judgeEach(Item{&input, plan}, [&](size_t, Expected<Verdict> verdict) {
-    result.emplace(std::move(verdict));
+  Expected<Verdict> verdict = judgeUnnamed(input, plan);
+  if (verdict)
+    nameFaults(*this, input, *verdict);
+  return verdict;
+}
+
+Expected<Verdict> Examiner::judgeUnnamed(const std::string &input, const Plan &plan) const {
+  Expected<json::Value> result = runIsolated(scaledFor(input.size(), limits), [&] {
+    return toJson(accfuzz::judge(session, input, plan));
   });
-  return std::move(*result);
+  if (!result)
+    return result.takeError();
+  return verdictFromJson(*result);
 }
 
 std::optional<Fault> Examiner::confirm(const std::string &input, const Plan &plan,

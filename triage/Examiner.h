@@ -22,6 +22,8 @@ struct Examiner {
       llvm::function_ref<void(size_t, llvm::Expected<Verdict>)> receive) const;
   llvm::Expected<Verdict> judge(const std::string &input,
                                 const Plan &plan) const;
+  /// Leaves the faults of passes provisional.
+  llvm::Expected<Verdict> judgeUnnamed(const std::string &input, const Plan &plan) const;
   /// The fault with this signature, if `input` shows it.
   std::optional<Fault> confirm(const std::string &input, const Plan &plan,
                                llvm::StringRef signature) const;

@@ -14,36 +14,31 @@ static std::vector<Fault> namesFor(Session &session, const std::string &input, c
 }
 
 /// The fault that `pass` alone shows on `input`, if it is like `fault`.
-static std::optional<Fault> showsToo(Session &session, const std::string &input, StringRef pass,
+static std::optional<Fault> showsToo(const Examiner &examiner, const std::string &input, StringRef pass,
                                      const Fault &fault) {
-  for (Fault &other : judge(session, input, Plan::toShow(fault.oracle, pass)).faults)
-    if (other.isProvisional && other.symptom == fault.symptom &&
-        (fault.severity != Severity::Crash || other.culprit == fault.culprit))
+  Verdict verdict = expectedToOptional(examiner.judgeUnnamed(input, Plan::toShow(fault.oracle, pass))).value_or(Verdict());
+  for (Fault &other : verdict.faults)
+    if (other.isProvisional && other.symptom == fault.symptom)
       return std::move(other);
   return std::nullopt;
 }
 
-Fault nameFault(Session &session, const std::string &input, const Fault &provisional) {
+Fault nameFault(const Examiner &examiner, const std::string &input, const Fault &provisional) {
   Fault fault = provisional;
-  // The stack names a hang, and each try at reducing one would take seconds.
-  if (fault.passesLimit()) {
-    fault.isProvisional = false;
-    return fault;
-  }
-
-  std::string reduced = shrink({session}, fault.inputOr(input), fault, namingSeconds);
+  Session &session = examiner.session;
+  std::string reduced = reduce(examiner, input, fault, namingSeconds).input;
   std::vector<StringRef> simpler;
   if (const PassRules *rules = session.dialect.passRules)
     simpler = rules->builtOn(provisional.pass);
   append_values(simpler, passName(provisional.pass), provisional.pass);
   for (StringRef pass : simpler) {
-    std::optional<Fault> shown = showsToo(session, reduced, pass, provisional);
+    std::optional<Fault> shown = showsToo(examiner, reduced, pass, provisional);
     if (!shown)
       continue;
     fault = std::move(*shown);
     // What only the first pass needed can go now.
     if (passName(pass) != passName(provisional.pass))
-      return nameFault(session, reduced, fault);
+      return nameFault(examiner, reduced, fault);
     break;
   }
 
@@ -56,10 +51,10 @@ Fault nameFault(Session &session, const std::string &input, const Fault &provisi
   return fault;
 }
 
-void nameFaults(Session &session, const std::string &input, Verdict &verdict) {
+void nameFaults(const Examiner &examiner, const std::string &input, Verdict &verdict) {
   for (Fault &fault : std::exchange(verdict.faults, {}))
   {
-    Fault named = fault.isProvisional ? nameFault(session, input, fault) : fault;
+    Fault named = fault.isProvisional ? nameFault(examiner, input, fault) : fault;
     named.firstDetail = fault.detail;
     verdict.add(std::move(named));
   }

@@ -4,16 +4,16 @@
 #ifndef ACCFUZZ_TRIAGE_NAMING_H
 #define ACCFUZZ_TRIAGE_NAMING_H
 
-#include "oracles/Oracle.h"
+#include "triage/Examiner.h"
 
 namespace accfuzz {
 
-/// Reduces the input of a provisional fault, in this process. The result has its
+/// Reduces the input of a provisional fault. The result has its
 /// final signature, and the reduced module as its `input`.
-Fault nameFault(Session &session, const std::string &input, const Fault &provisional);
+Fault nameFault(const Examiner &examiner, const std::string &input, const Fault &provisional);
 
 /// Names each provisional fault of a verdict on `input`.
-void nameFaults(Session &session, const std::string &input, Verdict &verdict);
+void nameFaults(const Examiner &examiner, const std::string &input, Verdict &verdict);
 
 /// Whether naming could end at one of the `known` signatures.
 bool mayBeKnown(Session &session, const std::string &input, const Fault &provisional,

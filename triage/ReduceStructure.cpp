@@ -102,7 +102,7 @@ struct StructureReducer {
 
 } // namespace
 
-std::string reduceStructure(Case source, StillFails stillFails,
+void reduceStructure(Case source, StillFails stillFails,
                             function_ref<bool()> hasTime, const PassRules *passRules) {
   StructureReducer reducer{std::move(source), stillFails, hasTime, passRules};
   // Locations rarely matter, and make every other step slower.
@@ -116,7 +116,6 @@ std::string reduceStructure(Case source, StillFails stillFails,
     reducer.removeOps();
     reducer.simplifyOps();
   }
-  return reducer.text;
 }
 
 } // namespace accfuzz

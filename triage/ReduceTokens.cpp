@@ -16,7 +16,7 @@ static std::vector<StringRef> linesOf(StringRef text) {
   return lines;
 }
 
-std::string reduceTokens(std::string text, StillFails stillFails,
+void reduceTokens(std::string text, StillFails stillFails,
                          function_ref<bool()> hasTime) {
   std::vector<StringRef> (*divide)(StringRef) = nullptr;
   std::vector<StringRef> pieces;
@@ -53,8 +53,7 @@ std::string reduceTokens(std::string text, StillFails stillFails,
       for (size_t i = 0; i + length <= pieces.size() && hasTime(); ++i)
         remove(i, length);
   }
-  std::string tidy = StringRef(text).trim().str() + "\n";
-  return stillFails(tidy) ? tidy : text;
+  stillFails(StringRef(text).trim().str() + "\n");
 }
 
 } // namespace accfuzz

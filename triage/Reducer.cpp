@@ -3,13 +3,16 @@
 #include "generators/Writer.h"
 #include "oracles/Passes.h"
 #include "triage/Inputs.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include <absl/time/clock.h>
+#include <deque>
 
 using namespace llvm;
 
 namespace accfuzz {
+
+constexpr unsigned maxRounds = 12;
+constexpr size_t keptSteps = 32;
 
 void removeRuns(function_ref<size_t()> size,
                 function_ref<bool(size_t, size_t)> remove,
@@ -23,30 +26,30 @@ void removeRuns(function_ref<size_t()> size,
     }
 }
 
-std::string shrink(const Examiner &examiner, const std::string &input,
-                          const Fault &fault, double seconds) {
+/// The work of one child process. `onStep` gets each smaller input that fails.
+static void shrinkHere(const Examiner &examiner, const std::string &input, const Fault &fault,
+                       absl::Time deadline, function_ref<void(const std::string &)> onStep) {
   Session &session = examiner.session;
-  absl::Time deadline = absl::Now() + absl::Seconds(seconds);
   auto hasTime = [&] { return absl::Now() < deadline; };
   Plan plan = Plan::toShow(fault.oracle, fault.pass);
   std::string signature = fault.signature();
-
-  // A hang or a full memory spoils the process, so each try gets its own.
-  
-  Examiner impatient{
-      session,
-      {std::min(examiner.limits.seconds, 0.5), examiner.limits.megabytes}};
+  describeStacks(false);
   // Of an oracle's variants, one that shows it is enough.
-  for (unsigned variant = 0; fault.isProvisional && !plan.variant && variant < plan.oracles[0]->variants; ++variant)
+  for (unsigned variant = 0; !fault.passesLimit() && !plan.variant && variant < plan.oracles[0]->variants; ++variant)
     if (Plan one{plan.oracles, variant, plan.passes}; judge(session, input, one).find(signature))
       plan = one;
-  llvm::scope_exit restore([was = describeStacks(false)] { describeStacks(was); });
+
+  // A hang or a full memory spoils the process, so each try gets its own.
+  Examiner impatient{session, {std::min(examiner.limits.seconds, 0.5), examiner.limits.megabytes}};
   auto stillFails = [&](const std::string &candidate) {
-    if (fault.passesLimit())
-      return impatient.confirm(candidate, plan, signature).has_value();
-    Verdict verdict = judge(session, candidate, plan);
+    Verdict verdict = fault.passesLimit()
+                          ? expectedToOptional(impatient.judgeUnnamed(candidate, plan)).value_or(Verdict())
+                          : judge(session, candidate, plan);
     const Fault *found = verdict.find(signature);
-    return found && found->reach == fault.reach;
+    if (!found || found->reach != fault.reach)
+      return false;
+    onStep(candidate);
+    return true;
   };
 
   std::optional<Case> source;
@@ -55,8 +58,13 @@ std::string shrink(const Examiner &examiner, const std::string &input,
       if (OwnedOp module = session.parse(input))
         source = session.lift(std::move(module), /*withLocations=*/true).source;
     });
+  if (!source || !stillFails(writeGeneric(*source))) {
+    if (!isBytecode(input))
+      reduceTokens(input, stillFails, hasTime);
+    return;
+  }
   // Only a wrong result needs a program; for the rest, arguments are shorter.
-  if (source && fault.severity != Severity::WrongResult) {
+  if (fault.severity != Severity::WrongResult) {
     Case renamed = *source;
     renamed.module.walk([](Op &op) {
       if (op.property("sym_name") == "\"main\"")
@@ -65,26 +73,40 @@ std::string shrink(const Examiner &examiner, const std::string &input,
     if (stillFails(writeGeneric(renamed)))
       source = std::move(renamed);
   }
-  if (source && stillFails(writeGeneric(*source)))
-    return reduceStructure(std::move(*source), stillFails, hasTime, fault.pass.empty() ? nullptr : session.dialect.passRules);
-  return isBytecode(input) ? input : reduceTokens(input, stillFails, hasTime);
+  reduceStructure(std::move(*source), stillFails, hasTime,
+                  fault.pass.empty() ? nullptr : session.dialect.passRules);
 }
 
-Reduction reduce(const Examiner &examiner, const std::string &input,
-                 const Fault &fault, double seconds) {
-  // Naming has reduced a pass's fault already.
-  if (fault.isReduced)
-    return {fault.input, fault};
-  std::optional<json::Value> result = expectedToOptional(
-      runIsolated(scaledFor(input.size(), examiner.limits), [&] {
-        return toHex(shrink(examiner, fault.inputOr(input), fault, seconds));
-      }));
-  if (result) {
-    std::string reduced = fromHex(*result->getAsString());
-    if (auto shown = examiner.confirm(reduced, Plan::toShow(fault.oracle, fault.pass), fault.signature()))
-      return {std::move(reduced), std::move(*shown)};
+Reduction reduce(const Examiner &examiner, const std::string &input, const Fault &fault, double seconds) {
+  Reduction best{fault.inputOr(input), fault};
+  absl::Time deadline = absl::Now() + absl::Seconds(seconds);
+  Plan plan = Plan::toShow(fault.oracle, fault.pass);
+  // A fault may corrupt the child that provokes it a thousand times. Then
+  // another goes on from the last step that a fresh process confirms.
+  for (unsigned round = 0; !fault.isReduced && round < maxRounds && absl::Now() < deadline; ++round) {
+    auto child = expectedToOptional(Child::start([&](Child::Send send) {
+      enforceLimits(scaledFor(best.input.size(), examiner.limits));
+      shrinkHere(examiner, best.input, fault, deadline, [&](const std::string &step) { send(toHex(step)); });
+    }));
+    std::deque<std::string> steps;
+    while (child && !(*child)->hasEnded())
+      for (const json::Value &step : (*child)->receiveOrKill({examiner.limits.seconds + seconds / 20})) {
+        steps.push_front(fromHex(*step.getAsString()));
+        steps.resize(std::min(steps.size(), keptSteps));
+      }
+    bool isDone = child && (*child)->wait().empty();
+    for (size_t back = 0; back < steps.size(); back = 2 * back + 1) {
+      std::optional<Verdict> verdict = expectedToOptional(examiner.judgeUnnamed(steps[back], plan));
+      if (const Fault *shown = verdict ? verdict->find(fault.signature()) : nullptr) {
+        best = {std::move(steps[back]), *shown};
+        break;
+      }
+      isDone = false;
+    }
+    if (isDone)
+      break;
   }
-  return {fault.inputOr(input), fault};
+  return best;
 }
 
 } // namespace accfuzz

@@ -17,19 +17,16 @@ struct Reduction {
 Reduction reduce(const Examiner &examiner, const std::string &input,
                  const Fault &fault, double seconds);
 
-/// The work of `reduce`, in this process and with nothing confirmed.
-std::string shrink(const Examiner &examiner, const std::string &input, const Fault &fault, double seconds);
-
-/// Whether a candidate still shows the fault.
+/// Whether a candidate still shows the fault. The last that does is the result.
 using StillFails = llvm::function_ref<bool(const std::string &)>;
 
 /// Drops ops, regions, clauses, device types and arguments, keeping parallel
 /// arrays in step. `source`, in generic form, must fail. With `passRules`, it
 /// also sheds the traits that the fault does not need, and gains none.
-std::string reduceStructure(Case source, StillFails stillFails, llvm::function_ref<bool()> hasTime, const PassRules *passRules);
+void reduceStructure(Case source, StillFails stillFails, llvm::function_ref<bool()> hasTime, const PassRules *passRules);
 
 /// Drops lines, bracketed groups and tokens, for text that does not parse.
-std::string reduceTokens(std::string text, StillFails stillFails,
+void reduceTokens(std::string text, StillFails stillFails,
                          llvm::function_ref<bool()> hasTime);
 
 /// Tries to remove ever shorter runs out of `size()` things. `remove` says

@@ -40,7 +40,7 @@ static std::string askTheJit(const Examiner &examiner, const Finding &finding) {
     auto run = [&](const std::string &text) { return runOnHost(examiner.session.parse(text).get()); };
     Execution before = run(finding.reproducer()), after = run(finding.files.at("output.mlir"));
     if (!before.finished() || after.status == Execution::Status::Unsupported)
-      return jsonText("cannot run it: " + before.reason + after.reason);
+      return jsonText("cannot run it: " + (before.finished() ? after : before).reason);
     if (before.output == after.output && before.returned == after.returned && after.finished())
       return jsonText("shows no difference, with one thread and one memory");
     return jsonText("agrees. Before:\n" + describeResults(before) + "\nAfter:\n" + describeResults(after));

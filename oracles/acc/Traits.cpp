@@ -1,8 +1,9 @@
 /// The ways in which valid acc IR can differ from what a pass's author had in
 /// mind. They only name faults that an oracle has found: a fault with none of
-/// them is named after its op or its stack.
+/// them is named after an op.
 
 #include "oracles/acc/Acc.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -19,12 +20,23 @@ struct Facts {
       for (StringRef group : {"dataClauseOperands", "privateOperands", "firstprivateOperands", "reductionOperands"})
         for (ValueId operand : op.group(group))
           constructUses[operand] += op.name != "acc.declare_exit";
-      if (op.name == "func.func" || op.name == "llvm.func")
-        functions.insert(op.property("sym_name").trim('"'));
+      if (op.name == "memref.store" && op.operands[0].size() >= 2)
+        copies[op.operands[0][1]] = op.operands[0][0];
+      else if (op.name == "memref.load" && op.results.size() == 1 && !op.operands[0].empty())
+        copies[op.results[0]] = op.operands[0][0];
+      else if (op.name == "func.call")
+        calls[op.property("callee").drop_front()] = &op;
+    });
+    source.module.walkConst([&](const Op &op) {
+      if (const Op *call = calls.lookup(op.property("sym_name").trim('"')); call && !op.regions.empty() && !op.regions[0].empty())
+        for (auto [parameter, argument] : zip(op.regions[0][0].arguments, call->operands[0]))
+          copies[parameter] = argument;
     });
   }
 
   std::optional<int64_t> constant(ValueId value) const {
+    for (size_t steps = 0; steps < 8 && copies.contains(value); ++steps)
+      value = copies.at(value);
     int64_t number = 0;
     if (!definers[value] || definers[value]->name != "arith.constant" ||
         definers[value]->property("value").split(' ').first.getAsInteger(10, number))
@@ -60,7 +72,9 @@ struct Facts {
   const Case &source;
   std::vector<const Op *> definers;
   std::vector<unsigned> constructUses;
-  StringSet<> functions;
+  /// Where a value may have come from, through memory or a call.
+  DenseMap<ValueId, ValueId> copies;
+  StringMap<const Op *> calls;
 };
 
 struct Trait {
@@ -88,13 +102,6 @@ static size_t tileCount(const Op &op) {
 /// For an op of the dialect. The earlier a trait comes, the less likely it is to
 /// be in a reduced input by chance.
 constexpr Trait traits[] = {
-    {"a routine of no function",
-     [](const Facts &facts, const Op &op) {
-       StringRef name = op.property("func_name");
-       return !name.empty() && !facts.functions.contains(name.substr(name.rfind('@') + 1).trim('"'));
-     }},
-    {"a region with no block",
-     [](const Facts &, const Op &op) { return op.regions.size() == 1 && op.regions[0].empty(); }},
     {"a loop with results", [](const Facts &, const Op &op) { return isLoop(op) && !op.results.empty(); }},
     {"more tile sizes than ranges",
      [](const Facts &, const Op &op) { return tileCount(op) > op.group("step").size(); }},
@@ -104,10 +111,6 @@ constexpr Trait traits[] = {
      }},
     {"a loop of several blocks", [](const Facts &, const Op &op) { return isLoop(op) && hasSeveralBlocks(op); }},
     {"a construct of several blocks", [](const Facts &, const Op &op) { return !isLoop(op) && hasSeveralBlocks(op); }},
-    {"a tile size that is no constant",
-     [](const Facts &facts, const Op &op) {
-       return any_of(op.group("tileOperands"), [&](ValueId size) { return !facts.constant(size); });
-     }},
     {"a gang, worker or vector argument",
      [](const Facts &, const Op &op) {
        return !op.group("gangOperands").empty() || !op.group("workerNumOperands").empty() ||
@@ -150,7 +153,6 @@ constexpr Trait traits[] = {
          op.walkConst([&](const Op &inner) { count += isCompute(inner); });
        return count > 1;
      }},
-    {"a region with no terminator", [](const Facts &, const Op &op) { return op.name == "acc.kernel_environment"; }},
     {"a privatized variable",
      [](const Facts &, const Op &op) {
        return is_contained({"acc.private", "acc.firstprivate", "acc.reduction"}, op.name);

@@ -1,0 +1,20 @@
+/// Keeps a pass that uses what it has freed from corrupting the heap.
+
+#ifndef ACCFUZZ_ORACLES_QUARANTINE_H
+#define ACCFUZZ_ORACLES_QUARANTINE_H
+
+namespace accfuzz {
+
+/// While one exists, freed memory is not reused. A fault then shows the same way
+/// in every process, and does not make the next input fail. Under ASan it does
+/// nothing, and the use itself is reported.
+class Quarantine {
+public:
+  Quarantine();
+  Quarantine(const Quarantine &) = delete;
+  ~Quarantine();
+};
+
+} // namespace accfuzz
+
+#endif // ACCFUZZ_ORACLES_QUARANTINE_H
