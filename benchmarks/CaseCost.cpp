@@ -48,9 +48,11 @@ int main() {
       llvm::outs() << formatv("{0,-10} {1,10:F0}\n", "(MLIR)", own);
     }
     runner.tally.take(target.name);
-    double cost = microsecondsEach([&](unsigned index) { runner.run(inputs[index]); });
+    double cost =
+        microsecondsEach([&](unsigned index) { runner.run(inputs[index]); });
     double ops = runner.tally.take(target.name).total("ops");
-    llvm::outs() << formatv("{0,-10} {1,10:F0} {2,16:F2} {3,11}\n", target.name, cost, cost / own,
-                            ops > 0 ? formatv("{0:F1}", ops / caseCount).str() : "-");
+    llvm::outs() << formatv(
+        "{0,-10} {1,10:F0} {2,16:F2} {3,11}\n", target.name, cost, cost / own,
+        ops > 0 ? formatv("{0:F1}", ops / caseCount).str() : "-");
   }
 }

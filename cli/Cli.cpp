@@ -30,7 +30,8 @@ constexpr Subcommand subcommands[] = {
      "big.mlir -o small.mlir", runReduce},
     {"triage", "turn crash files and other campaigns into findings",
      "crash-* --out merged", runTriage},
-    {"run", "run a program's @main and print what it prints", "program.mlir --backend host", runRun},
+    {"run", "run a program's @main and print what it prints",
+     "program.mlir --backend host", runRun},
     {"report", "show a campaign", "campaign --format html > report.html",
      runReport}};
 

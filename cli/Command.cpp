@@ -92,7 +92,8 @@ const LinkedDialect &DialectFlags::dialect() {
   std::string json = readGrammar(source);
   static const Rules noRules;
   grammar = orFail(Grammar::load(json, noRules));
-  chosen = {.registerDialects = linked[0].registerDialects, .registerOtherPasses = linked[0].registerOtherPasses};
+  chosen = {.registerDialects = linked[0].registerDialects,
+            .registerOtherPasses = linked[0].registerOtherPasses};
   if (const LinkedDialect *found = named(grammar->dialect);
       found != linked.end()) {
     // Rules and API calls name the built-in ops.

@@ -21,7 +21,9 @@ ExitStatus runGenerate(const Command &command) {
   cl::opt<Kind> kind(
       "kind", sub, cl::init(Kind::Syntax), cl::desc("What to generate"),
       cl::values(clEnumValN(Kind::Syntax, "syntax",
-                            "valid ops with any clauses (default)"), clEnumValN(Kind::Program, "program", "whole programs with one right answer")));
+                            "valid ops with any clauses (default)"),
+                 clEnumValN(Kind::Program, "program",
+                            "whole programs with one right answer")));
   cl::opt<Form> form(
       "form", sub, cl::init(Form::Generic), cl::desc("How to write it"),
       cl::values(
@@ -35,8 +37,10 @@ ExitStatus runGenerate(const Command &command) {
   command.parse();
 
   const Grammar &grammar = *dialectFlags.dialect().grammar;
-  if (kind == Kind::Program && (form.getNumOccurrences() || grammar.dialect != "acc"))
-    fail("--kind program: programs are acc, in one form that MLIR can always read; leave out --form and --dialect");
+  if (kind == Kind::Program &&
+      (form.getNumOccurrences() || grammar.dialect != "acc"))
+    fail("--kind program: programs are acc, in one form that MLIR can always "
+         "read; leave out --form and --dialect");
   if (!out.empty())
     if (std::error_code error = sys::fs::create_directories(out))
       orFail(createFileError(out, error));
@@ -45,10 +49,12 @@ ExitStatus runGenerate(const Command &command) {
     uint64_t caseSeed = seed * 0x9e3779b97f4a7c15 + index;
     std::string text;
     if (kind == Kind::Program) {
-      text = decodeInput(grammar, InputKind::Program, randomInput(grammar, InputKind::Program, caseSeed));
+      text = decodeInput(grammar, InputKind::Program,
+                         randomInput(grammar, InputKind::Program, caseSeed));
     } else {
       Case source = generateCase(grammar, caseSeed);
-      text = form == Form::Custom ? writeCustom(source, caseSeed) : writeGeneric(source);
+      text = form == Form::Custom ? writeCustom(source, caseSeed)
+                                  : writeGeneric(source);
     }
     if (out.empty())
       outs() << (index ? "\n// -----\n\n" : "") << text;

@@ -44,7 +44,8 @@ ExitStatus runReduce(const Command &command) {
       problem = verdict.rejection;
     // Whoever names a pass is after that pass's fault.
     if (!plan.passes.empty())
-      erase_if(verdict.faults, [](const Fault &fault) { return fault.pass.empty(); });
+      erase_if(verdict.faults,
+               [](const Fault &fault) { return fault.pass.empty(); });
     for (const Fault &fault : verdict.faults)
       if (StringRef(fault.signature()).contains(wanted) &&
           (!worst || fault.severity < worst->severity)) {
@@ -63,9 +64,11 @@ ExitStatus runReduce(const Command &command) {
     outs() << reduced;
   else
     orFail(writeFile(output, reduced));
-  warn(formatv("{0} lines to {1}, keeping: {2}",
-               StringRef(*input).rtrim().count('\n') + 1,
-               StringRef(reduced).count('\n'), worst->signature()) + (worst->pass.empty() ? "" : ", with --pass " + shellQuoted(worst->pass)));
+  warn(
+      formatv("{0} lines to {1}, keeping: {2}",
+              StringRef(*input).rtrim().count('\n') + 1,
+              StringRef(reduced).count('\n'), worst->signature()) +
+      (worst->pass.empty() ? "" : ", with --pass " + shellQuoted(worst->pass)));
   return Found;
 }
 

@@ -32,6 +32,8 @@ struct Intake {
     Plan plan;
     /// It is somebody's MLIR, so a rejection is worth a word.
     bool shouldBeValid;
+    /// If set, no other fault is of interest.
+    std::string signature = {};
   };
   std::vector<Input> batch = {};
   std::set<std::string> files = {}, filesWithFaults = {};
@@ -52,6 +54,8 @@ struct Intake {
       return;
     } else if (CampaignRecord::existsIn(path)) {
       addCampaign(path);
+    } else if (sys::fs::exists(path + "/finding.json")) {
+      addFinding(path);
     } else if (auto entries = listFolder(path)) {
       for (const std::string &entry : *entries)
         if (isWorthReading(entry))
@@ -78,6 +82,17 @@ struct Intake {
       return complain(toString(other.takeError()));
     for (Finding &finding : other->findings)
       orFail(triager.merge(std::move(finding)));
+  }
+
+  /// A finding on its own, as in a catalogue, is replayed and written out anew.
+  void addFinding(const std::string &path) {
+    if (Expected<Finding> finding = readFinding(path))
+      batch.push_back({path, finding->reproducer(),
+                       Plan::toShow(finding->oracle, finding->pass), false,
+                       finding->signature});
+    else
+      complain(path + ": " + toString(finding.takeError()));
+    files.insert(path);
   }
 
   Error addFile(const std::string &path) {
@@ -111,7 +126,8 @@ struct Intake {
     for (const Target &target : allTargets()) {
       if (namesOne && !isNamed(target))
         continue;
-      batch.push_back({path, decodeInput(session.grammar, target.input, bytes), decodePlan(session, target, bytes), false});
+      batch.push_back({path, decodeInput(session.grammar, target.input, bytes),
+                       decodePlan(session, target, bytes), false});
     }
     return Error::success();
   }
@@ -127,7 +143,9 @@ struct Intake {
       if (batch[i].shouldBeValid && !verdict->rejection.empty())
         complain(batch[i].file + ": MLIR rejects it: " + verdict->rejection);
       for (Fault &fault : verdict->faults)
-        seen.emplace_back(&batch[i], std::move(fault));
+        if (is_contained({std::string(), fault.signature()},
+                         batch[i].signature))
+          seen.emplace_back(&batch[i], std::move(fault));
     });
     for (auto &[input, fault] : seen)
       if (orFail(triager.submit(input->contents, fault)))

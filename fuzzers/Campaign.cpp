@@ -149,9 +149,10 @@ Error Campaign::start(Slot &slot) {
                     limits,
                     *slot.memory,
                     edgesReached()};
-  for (const auto *findings : {&triager.catalogue.entries, &std::as_const(store.findings)})
-    for (const Finding &finding : *findings)
-      setup.known.insert(finding.signature);
+  for (const Finding &finding : store.findings)
+    setup.stored.insert(finding.signature);
+  for (const Finding &entry : triager.catalogue.entries)
+    setup.catalogued.insert(entry.signature);
   return Child::start([&](Child::Send send) { runWorker(setup, send); })
       .moveInto(slot.process);
 }
@@ -273,7 +274,13 @@ Error Campaign::run() {
     while (!suspicions.empty() && std::chrono::steady_clock::now() < turnEnd)
       if (Error error = triageOne())
         return error;
-    std::this_thread::sleep_until(turnEnd);
+    // In short naps, so that no worker waits long on a full pipe.
+    while (std::chrono::steady_clock::now() < turnEnd) {
+      std::this_thread::sleep_for(turnLength / 10);
+      for (Slot &slot : slots)
+        if (slot.process && slot.isRunning)
+          listen(slot);
+    }
     catchUp();
     if (elapsed() - lastSave > 5)
       if (Error error = save())

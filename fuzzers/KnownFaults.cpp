@@ -23,8 +23,8 @@ StringSet<> replayKnownFaults(Session &session) {
   return known;
 }
 
-std::optional<std::string> findNewFault(TargetRunner &runner,
-                                        ArrayRef<uint8_t> bytes, bool showsModule) {
+std::optional<std::string>
+findNewFault(TargetRunner &runner, ArrayRef<uint8_t> bytes, bool showsModule) {
   describeStacks(false);
   Verdict verdict = runner.run(bytes);
   describeStacks(true);
@@ -38,7 +38,9 @@ std::optional<std::string> findNewFault(TargetRunner &runner,
     nameFaults({fresh}, text, again);
     if (const Fault *confirmed = again.find(fault.signature()))
       return nameOf(fault.severity).str() + ": " + fault.signature() + "\n" +
-             confirmed->detail + (fault.pass.empty() ? "" : "\npass: " + fault.pass) + "\n\n" + (showsModule ? text : "");
+             confirmed->detail +
+             (fault.pass.empty() ? "" : "\npass: " + fault.pass) + "\n\n" +
+             (showsModule ? text : "");
   }
   runner.stepAround(verdict);
   return std::nullopt;

@@ -14,7 +14,9 @@ llvm::StringSet<> replayKnownFaults(Session &session);
 
 /// Runs one input. If it shows a fault that the runner does not know, returns a
 /// report.
-std::optional<std::string> findNewFault(TargetRunner &runner, llvm::ArrayRef<uint8_t> bytes, bool showsModule);
+std::optional<std::string> findNewFault(TargetRunner &runner,
+                                        llvm::ArrayRef<uint8_t> bytes,
+                                        bool showsModule);
 
 } // namespace accfuzz
 

@@ -9,8 +9,10 @@
 namespace accfuzz {
 
 /// libFuzzer flags that suit these targets. Its entropic schedule takes as long
-/// as the cases themselves, and hit counts only fill the corpus with long cases.
-constexpr const char *tunedFlags[] = {"-entropic=0", "-use_counters=0", "-print_funcs=0"};
+/// as the cases themselves, and hit counts only fill the corpus with long
+/// cases.
+constexpr const char *tunedFlags[] = {"-entropic=0", "-use_counters=0",
+                                      "-print_funcs=0"};
 
 /// Tells the mutator what this process fuzzes.
 void mutateFor(const Grammar &grammar, const Target &target);

@@ -40,7 +40,8 @@ void assertNoNewFault(Session &session, const Target &target,
   // case.
   TargetRunner runner(session, target);
   runner.known = known;
-  if (std::optional<std::string> report = findNewFault(runner, sample.bytes, /*showsModule=*/false))
+  if (std::optional<std::string> report =
+          findNewFault(runner, sample.bytes, /*showsModule=*/false))
     RC_FAIL(*report);
 }
 

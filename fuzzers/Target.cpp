@@ -103,7 +103,8 @@ std::string decodeInput(const Grammar &grammar, InputKind kind,
   return textFor(grammar, kind, bytes, {});
 }
 
-Plan decodePlan(Session &session, const Target &target, ArrayRef<uint8_t> bytes) {
+Plan decodePlan(Session &session, const Target &target,
+                ArrayRef<uint8_t> bytes) {
   Input input(bytes);
   Plan plan = Plan::of(target.oracles);
   plan.variant = input.variant;
@@ -123,32 +124,37 @@ Verdict TargetRunner::run(ArrayRef<uint8_t> bytes) {
   Plan plan = decodePlan(session, target, bytes);
   Verdict verdict;
   if (target.input == InputKind::Valid) {
-    Case source = Input(bytes).generate(session.grammar, target.input, rareShapes);
+    Case source =
+        Input(bytes).generate(session.grammar, target.input, rareShapes);
     tally.noteCase(source);
     verdict = judge(session, std::move(source), plan);
   } else {
-    // Near misses too, so that what the oracles take them to mean is what MLIR read.
+    // Near misses too, so that what the oracles take them to mean is what MLIR
+    // read.
     verdict = judge(session, textOf(bytes), plan);
   }
-  if (any_of(verdict.faults, [](const Fault &fault) { return fault.isProvisional; }))
+  if (any_of(verdict.faults,
+             [](const Fault &fault) { return fault.isProvisional; }))
     settleNames(verdict, textOf(bytes));
   tally.noteVerdict(verdict);
   return verdict;
 }
 
-
-
 void TargetRunner::settleNames(Verdict &verdict, const std::string &input) {
+  verdict.hasBrokenPass = true;
   for (Fault &fault : std::exchange(verdict.faults, {})) {
     if (!fault.isProvisional) {
       verdict.add(std::move(fault));
       continue;
     }
     bool seemsKnown = mayBeKnown(session, input, fault, known);
-    double start = cpuSeconds(), allowed = seemsKnown ? 0.03 * start : 10 + 0.5 * start;
+    double start = cpuSeconds(),
+           allowed = seemsKnown ? 0.03 * start : 10 + 0.5 * start;
     if (budgetsNaming ? namingSeconds > allowed : seemsKnown) {
-      verdict.add(Verdict::skipped("passes: a fault of " + passName(fault.pass).str() +
-                                   (seemsKnown ? " was taken for a known one" : " found no time to be named")));
+      verdict.add(
+          Verdict::skipped("passes: a fault of " + passName(fault.pass).str() +
+                           (seemsKnown ? " was taken for a known one"
+                                       : " found no time to be named")));
       continue;
     }
     verdict.add(nameFault({session}, input, fault));

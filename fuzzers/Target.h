@@ -43,7 +43,8 @@ std::string decodeInput(const Grammar &grammar, InputKind kind,
                         llvm::ArrayRef<uint8_t> bytes);
 
 /// The oracles' variant and the passes that it asks for.
-Plan decodePlan(Session &session, const Target &target, llvm::ArrayRef<uint8_t> bytes);
+Plan decodePlan(Session &session, const Target &target,
+                llvm::ArrayRef<uint8_t> bytes);
 
 class TargetRunner {
 public:
@@ -61,11 +62,11 @@ public:
   Session &session;
   const Target &target;
   Tally tally;
-  /// Signatures that need not be reported. Naming a pass's fault takes a second,
-  /// so one that may well be among these is counted and dropped.
+  /// Signatures that need not be reported. Naming a pass's fault takes a
+  /// second, so one that may well be among these is counted and dropped.
   llvm::StringSet<> known;
-  /// Whether to name some of those too, and to bound the time that naming takes.
-  /// Both go by the clock.
+  /// Whether to name some of those too, and to bound the time that naming
+  /// takes. Both go by the clock.
   bool budgetsNaming = false;
 
 private:

@@ -32,11 +32,14 @@ class Worker {
 public:
   Worker(const WorkerSetup &setup, Child::Send send)
       : setup(setup), send(send), runner(setup.session, setup.target) {
-    runner.known = setup.known;
+    runner.known = setup.catalogued;
+    runner.known.insert_range(setup.stored.keys());
     runner.budgetsNaming = true;
   }
 
-  void run(ArrayRef<uint8_t> bytes) {
+  /// Returns whether libFuzzer may keep the input.
+  bool run(ArrayRef<uint8_t> bytes) {
+    unsigned earlierCrashes = crashCount();
     setup.memory.inputSize = std::min(bytes.size(), setup.memory.input.size());
     std::copy_n(bytes.begin(), setup.memory.inputSize,
                 setup.memory.input.begin());
@@ -47,15 +50,18 @@ public:
     std::transform(edges.begin(), edges.end(), edgeCounters().begin(),
                    edges.begin(), std::bit_or());
 
-    // Our own code fails on a heap that an earlier fault has corrupted.
-    bool isSpoiled = hasPassedLimit() || verdict.isOurFailure();
+    // One that crashes would do so again in each worker that loads the corpus.
+    bool isWorthKeeping =
+        crashCount() == earlierCrashes && !verdict.hasBrokenPass;
+    bool isSpoiled = hasPassedLimit() || showsCorruption(verdict, bytes);
     auto now = std::chrono::steady_clock::now();
     if (now - lastReport < reportInterval && !isSpoiled)
-      return;
+      return isWorthKeeping;
     lastReport = now;
     report();
     if (isSpoiled || peakMegabytes() > startMegabytes + maxGrowthMegabytes)
       _exit(0);
+    return isWorthKeeping;
   }
 
 private:
@@ -64,11 +70,24 @@ private:
     std::set<std::string> ops;
   };
 
+  /// A pass can write out of bounds. Then our own code fails, or this context
+  /// refuses what a new one accepts.
+  bool showsCorruption(const Verdict &verdict, ArrayRef<uint8_t> bytes) const {
+    if (verdict.isOurFailure())
+      return true;
+    if (verdict.wasAccepted() || !setup.target.runsPasses())
+      return false;
+    Session fresh(setup.session.dialect);
+    return judge(fresh, runner.textOf(bytes), {}).wasAccepted();
+  }
+
   void noteFault(const Fault &fault, ArrayRef<uint8_t> bytes) {
     std::string signature = fault.signature();
     runner.known.insert(signature);
     Sighting &sighting = sightings[signature];
-    if (isPowerOf2_64(++sighting.count) && countr_zero(sighting.count) % 2 == 0)
+    if (isPowerOf2_64(++sighting.count) &&
+        countr_zero(sighting.count) % 2 == 0 &&
+        !setup.stored.contains(signature))
       send(json::Object{{"fault", toJson(fault)},
                         {"input", toHex(runner.textOf(bytes))}});
     if (sighting.ops.insert(fault.op).second)
@@ -119,7 +138,7 @@ void runWorker(const WorkerSetup &setup, Child::Send send) {
       "-max_len=" + std::to_string(setup.target.maxInputSize()),
       "-reload=30",
       "-verbosity=0",
-      
+
       "-timeout=0",
       "-rss_limit_mb=0",
       "-malloc_limit_mb=0",
@@ -136,8 +155,7 @@ void runWorker(const WorkerSetup &setup, Child::Send send) {
   arguments.push_back(nullptr);
   char **argv = arguments.data();
   LLVMFuzzerRunDriver(&argc, &argv, [](const uint8_t *data, size_t size) {
-    worker->run({data, size});
-    return 0;
+    return worker->run({data, size}) ? 0 : -1;
   });
 }
 

@@ -27,8 +27,8 @@ struct WorkerSetup {
   WorkerMemory &memory;
   /// Shared by all workers: non-zero for each edge that has run.
   uint8_t *edgesReached;
-  /// The signatures that the campaign has or knows.
-  llvm::StringSet<> known = {};
+  /// Signatures that the campaign has, and those in its catalogue.
+  llvm::StringSet<> stored = {}, catalogued = {};
 };
 
 /// Sends messages until it is killed, or has used up its memory:

@@ -105,7 +105,8 @@ Verdict blameDifferences(const Grammar &grammar,
   Verdict verdict;
   for (const Difference &difference : differences) {
     if (difference.kind == Difference::Foreign) {
-      verdict.add(Verdict::skipped("a difference in " + difference.op + ", which is of another dialect"));
+      verdict.add(Verdict::skipped("a difference in " + difference.op +
+                                   ", which is of another dialect"));
       continue;
     }
     if (auto rank = rankInClause(grammar, difference);
@@ -245,8 +246,8 @@ static Place findPlace(const Case &source, ArrayRef<StringRef> lines,
 }
 
 Verdict blameParseError(const Case &source, StringRef text,
-                      const Diagnostic &error, Action action,
-                      const std::string &argument) {
+                        const Diagnostic &error, Action action,
+                        const std::string &argument) {
   const Grammar &grammar = *source.grammar;
   SmallVector<StringRef, 32> lines;
   text.split(lines, '\n');

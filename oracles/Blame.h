@@ -14,11 +14,11 @@ Verdict blameDifferences(const Grammar &grammar,
                          llvm::ArrayRef<Difference> differences, Action action,
                          const std::string &argument = {});
 
-/// The one fault when `source`, printed as `text`, does not parse. `text` has an op
-/// a line, and is empty for bytecode.
+/// The one fault when `source`, printed as `text`, does not parse. `text` has
+/// an op a line, and is empty for bytecode.
 Verdict blameParseError(const Case &source, llvm::StringRef text,
-                      const Diagnostic &error, Action action,
-                      const std::string &argument = {});
+                        const Diagnostic &error, Action action,
+                        const std::string &argument = {});
 
 /// A diagnostic without the names, numbers and types of one input.
 std::string generalize(llvm::StringRef message);

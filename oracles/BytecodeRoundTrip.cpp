@@ -17,8 +17,8 @@ Verdict checkBytecodeRoundTrip(const Subject &subject, unsigned version) {
                               argument);
     OwnedOp reread = session.parse(*bytes);
     if (!reread)
-      return blameParseError(subject.source, {}, session.diagnostic,
-                                         action, argument);
+      return blameParseError(subject.source, {}, session.diagnostic, action,
+                             argument);
     return blameDifferences(session.grammar,
                             compare(session, subject.module.get(), reread.get(),
                                     /*withLocations=*/true),

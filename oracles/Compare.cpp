@@ -91,15 +91,18 @@ public:
 private:
   void differ(Operation *op, StringRef member, std::string before,
               std::string after, bool isEmptyForAbsent = false) {
-    // What reads the same, such as a line with and without column 0, is the same.
+    // What reads the same, such as a line with and without column 0, is the
+    // same.
     if (before == after)
       return;
     const std::string &dialect = session.grammar.dialect;
     bool isForeign = op->getName().getDialectNamespace() != dialect &&
                      !member.starts_with(dialect + ".");
-    Difference::Kind kind = isForeign ? Difference::Foreign : isEmptyForAbsent ? Difference::EmptyForAbsent : before.empty()  ? Difference::Added
-                            : after.empty() ? Difference::Dropped
-                                            : Difference::Changed;
+    Difference::Kind kind = isForeign          ? Difference::Foreign
+                            : isEmptyForAbsent ? Difference::EmptyForAbsent
+                            : before.empty()   ? Difference::Added
+                            : after.empty()    ? Difference::Dropped
+                                               : Difference::Changed;
     differences.push_back({kind, op, op->getName().getStringRef().str(),
                            member.str(), std::move(before), std::move(after)});
   }

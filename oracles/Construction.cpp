@@ -152,7 +152,8 @@ bool Construction::expect(StringRef way, StringRef code, const Op &expected,
   }
   bool isWhole = expected.name == intent.name &&
                  expected.operands == intent.operands &&
-                 expected.properties == intent.properties && expected.results == intent.results;
+                 expected.properties == intent.properties &&
+                 expected.results == intent.results;
   if (isWhole && (!replacement || choices.oneIn(3)))
     replacement = std::move(built);
   return true;

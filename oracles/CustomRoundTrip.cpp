@@ -19,7 +19,8 @@ static Fault reprintFault(const Subject &subject, StringRef first,
   Diagnostic where{.line = unsigned(first.take_front(same).count('\n') + 1),
                    .column = unsigned(same - start + 1)};
   Fault fault =
-      blameParseError(subject.source, first, where, Action::CustomRoundTrip).faults[0];
+      blameParseError(subject.source, first, where, Action::CustomRoundTrip)
+          .faults[0];
   fault.severity = Severity::Cosmetic;
   fault.symptom = "prints other text the second time";
   fault.before = lineOf(first);
@@ -34,7 +35,7 @@ static Verdict roundTrip(const Subject &subject) {
   OwnedOp reparsed = session.parse(text);
   if (!reparsed)
     return blameParseError(subject.source, text, session.diagnostic,
-                                       Action::CustomRoundTrip);
+                           Action::CustomRoundTrip);
 
   std::vector<Difference> differences =
       compare(session, subject.module.get(), reparsed.get());

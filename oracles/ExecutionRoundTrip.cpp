@@ -7,13 +7,15 @@
 
 namespace accfuzz {
 
-static Verdict runAgain(const Subject &subject, const RunOptions &run, const Execution &expected,
-                        Action action, const std::string &argument) {
+static Verdict runAgain(const Subject &subject, const RunOptions &run,
+                        const Execution &expected, Action action,
+                        const std::string &argument) {
   Session &session = *subject.session;
   mlir::Operation *module = subject.module.get();
-  OwnedOp copy = session.parse(action == Action::CustomRoundTrip
-                                   ? session.print(module, Form::Custom)
-                                   : session.writeBytecode(module, std::stoi(argument)).value_or(""));
+  OwnedOp copy = session.parse(
+      action == Action::CustomRoundTrip
+          ? session.print(module, Form::Custom)
+          : session.writeBytecode(module, std::stoi(argument)).value_or(""));
   if (!copy || !session.verify(copy.get()))
     return Verdict::skipped("execution: the program does not read back");
   Execution actual = interpret(copy.get(), run);
@@ -25,11 +27,14 @@ static Verdict runAgain(const Subject &subject, const RunOptions &run, const Exe
 
   // A difference in the IR is the cause, and has its signature already.
   std::vector<Difference> differences = compare(session, module, copy.get());
-  llvm::erase_if(differences, [](const Difference &each) { return each.isCosmetic(); });
-  Verdict verdict = blameDifferences(session.grammar, differences, action, argument);
+  llvm::erase_if(differences,
+                 [](const Difference &each) { return each.isCosmetic(); });
+  Verdict verdict =
+      blameDifferences(session.grammar, differences, action, argument);
   if (verdict.faults.empty())
     verdict.add({.severity = Severity::WrongResult,
-                 .culprit = action == Action::CustomRoundTrip ? "custom form" : "bytecode",
+                 .culprit = action == Action::CustomRoundTrip ? "custom form"
+                                                              : "bytecode",
                  .symptom = "changes how a program runs",
                  .member = "the program",
                  .before = describeResults(expected),
@@ -37,7 +42,9 @@ static Verdict runAgain(const Subject &subject, const RunOptions &run, const Exe
                  .action = action,
                  .argument = argument});
   for (Fault &fault : verdict.faults)
-    fault.detail = llvm::StringRef(fault.detail + "\n" + describe(run) + ": " + *change).ltrim();
+    fault.detail =
+        llvm::StringRef(fault.detail + "\n" + describe(run) + ": " + *change)
+            .ltrim();
   return verdict;
 }
 
@@ -48,10 +55,13 @@ Verdict checkExecutionRoundTrip(const Subject &subject, unsigned device) {
       continue;
     Execution expected = interpret(subject.module.get(), run);
     if (!expected.finished())
-      return Verdict::skipped(std::string("execution: ") + toString(expected.status));
+      return Verdict::skipped(std::string("execution: ") +
+                              toString(expected.status));
     std::string newest = std::to_string(Session::bytecodeVersions() - 1);
     for (Action action : {Action::CustomRoundTrip, Action::BytecodeRoundTrip})
-      verdict.add(attempt(action, newest, [&] { return runAgain(subject, run, expected, action, newest); }));
+      verdict.add(attempt(action, newest, [&] {
+        return runAgain(subject, run, expected, action, newest);
+      }));
   }
   return verdict;
 }

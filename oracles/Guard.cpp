@@ -81,7 +81,8 @@ static void onTick(int, siginfo_t *, void *) {
   if (isBusy)
     return;
   if (!state.escape) {
-    // Stuck in accfuzz's own code, as on a heap that an earlier fault corrupted.
+    // Stuck in accfuzz's own code, as on a heap that an earlier fault
+    // corrupted.
     state.ticks = state.ticks + 1;
     if (state.ticks > std::max(state.limits.seconds, 5.0) * ticksPerSecond)
       std::_Exit(EXIT_FAILURE);

@@ -119,7 +119,8 @@ bool Inspection::expect(const Question &question,
   if (crash) {
     // The stack gives the name that the same crash has inside a pass.
     bool isNamed = !culpritOf(crash->stack.frames()).empty();
-    report(verdictOf(*crash, Action::CallApi, {}, isNamed ? "" : culprit), statement);
+    report(verdictOf(*crash, Action::CallApi, {}, isNamed ? "" : culprit),
+           statement);
     return false;
   }
   std::string before = cppFor(*expected), after = cppFor(actual);

@@ -28,8 +28,11 @@ ArrayRef<Oracle> allOracles() {
        false, 1, checkQueries},
       {"builders", "every way to build an op gives the same op", false, 4,
        checkBuilders},
-      {"execution", "a program runs the same after print and reparse, and bytecode", true, deviceVariants, checkExecutionRoundTrip},
-      {"passes", "a pass leaves valid IR that computes the same", true, deviceVariants, checkPasses}};
+      {"execution",
+       "a program runs the same after print and reparse, and bytecode", true,
+       deviceVariants, checkExecutionRoundTrip},
+      {"passes", "a pass leaves valid IR that computes the same", true,
+       deviceVariants, checkPasses}};
   return oracles;
 }
 

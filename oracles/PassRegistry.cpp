@@ -12,7 +12,8 @@ using namespace mlir;
 
 namespace accfuzz {
 
-constexpr StringRef generalPasses[] = {"canonicalize", "cse", "sccp", "inline", "symbol-dce"};
+constexpr StringRef generalPasses[] = {"canonicalize", "cse", "sccp", "inline",
+                                       "symbol-dce"};
 
 /// The registry lists its passes only as command-line options.
 static std::vector<std::string> registeredPasses() {
@@ -33,7 +34,8 @@ static std::vector<std::string> registeredPasses() {
 }
 
 /// Registers the dialect's passes and the general ones, and names the former.
-static const std::vector<std::string> &dialectPasses(const LinkedDialect &dialect) {
+static const std::vector<std::string> &
+dialectPasses(const LinkedDialect &dialect) {
   static std::map<const PassRules *, std::vector<std::string>> known;
   auto [entry, isNew] = known.try_emplace(dialect.passRules);
   if (!isNew)
@@ -53,7 +55,8 @@ static const std::vector<std::string> &dialectPasses(const LinkedDialect &dialec
   return entry->second;
 }
 
-static std::string addPass(const LinkedDialect &dialect, StringRef pass, OpPassManager &manager) {
+static std::string addPass(const LinkedDialect &dialect, StringRef pass,
+                           OpPassManager &manager) {
   dialectPasses(dialect);
   auto [name, options] = pass.split('{');
   if (!PassInfo::lookup(name) && dialect.registerOtherPasses)
@@ -64,16 +67,21 @@ static std::string addPass(const LinkedDialect &dialect, StringRef pass, OpPassM
   if (pass.contains('{') && !options.consume_back("}"))
     return "'" + pass.str() + "' lacks its closing brace";
   std::string error;
-  if (failed(info->addToPipeline(manager, options, [&](const Twine &message) {
-        error = message.str();
-        return failure();
-      })) && error.empty())
+  if (failed(info->addToPipeline(manager, options,
+                                 [&](const Twine &message) {
+                                   error = message.str();
+                                   return failure();
+                                 })) &&
+      error.empty())
     error = "bad options";
-  return error.empty() ? "" : "'" + pass.str() + "': " + StringRef(error).rtrim().str();
+  return error.empty()
+             ? ""
+             : "'" + pass.str() + "': " + StringRef(error).rtrim().str();
 }
 
 std::string findPassError(Session &session, StringRef pass) {
-  OpPassManager manager(ModuleOp::getOperationName(), OpPassManager::Nesting::Implicit);
+  OpPassManager manager(ModuleOp::getOperationName(),
+                        OpPassManager::Nesting::Implicit);
   return addPass(session.dialect, pass, manager);
 }
 
@@ -83,7 +91,8 @@ bool runPass(Session &session, StringRef pass, Operation *module) {
   std::shared_ptr<void> &slot = session.cached(pass);
   auto manager = std::static_pointer_cast<PassManager>(std::move(slot));
   if (!manager) {
-    manager = std::make_shared<PassManager>(&session.context(), ModuleOp::getOperationName(),
+    manager = std::make_shared<PassManager>(&session.context(),
+                                            ModuleOp::getOperationName(),
                                             PassManager::Nesting::Implicit);
     manager->enableVerifier(false);
     addPass(session.dialect, pass, *manager);
@@ -107,14 +116,16 @@ struct FuzzedPass {
 
 /// An option's kind shows in its default, as the pass prints it.
 static FuzzedPass describePass(Session &session, const std::string &name) {
-  OpPassManager manager(ModuleOp::getOperationName(), OpPassManager::Nesting::Implicit);
+  OpPassManager manager(ModuleOp::getOperationName(),
+                        OpPassManager::Nesting::Implicit);
   addPass(session.dialect, name, manager);
   std::string printed;
   llvm::raw_string_ostream stream(printed);
   manager.printAsTextualPipeline(stream);
 
   FuzzedPass pass{name, {}};
-  for (StringRef setting : llvm::split(StringRef(printed).split('{').second.split('}').first, ' ')) {
+  for (StringRef setting : llvm::split(
+           StringRef(printed).split('{').second.split('}').first, ' ')) {
     auto [option, value] = setting.split('=');
     std::vector<std::string> values;
     if (value == "true" || value == "false")
@@ -152,7 +163,8 @@ std::vector<std::string> generatePipeline(Session &session, Choices choices) {
     for (const std::vector<std::string> &values : pass.options)
       if (choices.oneIn(2))
         settings.push_back(choices.pick(values));
-    text = pass.name + (settings.empty() ? "" : "{" + llvm::join(settings, " ") + "}");
+    text = pass.name +
+           (settings.empty() ? "" : "{" + llvm::join(settings, " ") + "}");
   }
   return pipeline;
 }

@@ -5,8 +5,8 @@
 
 #include "generators/Clauses.h"
 #include "generators/Writer.h"
-#include "mlir/IR/OperationSupport.h"
 #include "mlir/IR/Operation.h"
+#include "mlir/IR/OperationSupport.h"
 #include "oracles/Blame.h"
 #include "oracles/Guard.h"
 #include "oracles/Oracle.h"
@@ -17,8 +17,8 @@ using namespace llvm;
 
 namespace accfuzz {
 
-
-static Fault passFault(StringRef pass, Severity severity, std::string symptom, std::string detail) {
+static Fault passFault(StringRef pass, Severity severity, std::string symptom,
+                       std::string detail) {
   return {.severity = severity,
           .culprit = passName(pass).str(),
           .symptom = std::move(symptom),
@@ -26,8 +26,9 @@ static Fault passFault(StringRef pass, Severity severity, std::string symptom, s
           .action = Action::RunPass};
 }
 
-static Verdict compareRuns(Session &session, StringRef pass, mlir::Operation *input,
-                           mlir::Operation *output, unsigned variant) {
+static Verdict compareRuns(Session &session, StringRef pass,
+                           mlir::Operation *input, mlir::Operation *output,
+                           unsigned variant) {
   Verdict verdict;
   for (RunOptions run : runsFor(input, variant)) {
     Execution before = interpret(input, run);
@@ -39,20 +40,27 @@ static Verdict compareRuns(Session &session, StringRef pass, mlir::Operation *in
         compareResults(before, interpret(input, run)))
       contract.excuse = "the result needs two memories";
     if (!before.finished() || !contract.excuse.empty()) {
-      verdict.add(Verdict::skipped("passes: results not compared: " +
-                                   (before.finished() ? contract.excuse.str() : toString(before.status))));
+      verdict.add(
+          Verdict::skipped("passes: results not compared: " +
+                           (before.finished() ? contract.excuse.str()
+                                              : toString(before.status))));
       continue;
     }
 
     Execution after = interpret(output, run);
     // When a program ends, nobody sees its memory.
-    if (run.entry == "main" && none_of(before.memory, [](const MemoryContents &each) { return each.name[0] != '@'; }))
+    if (run.entry == "main" &&
+        none_of(before.memory,
+                [](const MemoryContents &each) { return each.name[0] != '@'; }))
       after.memory = before.memory;
     if (!after.finished() && after.status != Execution::Status::Undefined) {
-      verdict.add(Verdict::skipped("passes: the output of " + passName(pass).str() +
+      verdict.add(Verdict::skipped("passes: the output of " +
+                                   passName(pass).str() +
                                    " did not run: " + toString(after.status)));
-    } else if (std::optional<std::string> change = compareResults(before, after)) {
-      Fault fault = passFault(pass, Severity::WrongResult, "changes the result", describe(run) + ": " + *change);
+    } else if (std::optional<std::string> change =
+                   compareResults(before, after)) {
+      Fault fault = passFault(pass, Severity::WrongResult, "changes the result",
+                              describe(run) + ": " + *change);
       fault.before = describeResults(before);
       fault.after = describeResults(after);
       fault.argument = session.print(output, Form::Generic);
@@ -69,25 +77,6 @@ static StringRef firstDefect(const Subject &subject) {
   return {};
 }
 
-/// A pass that trips over what it has itself made malformed has the same fault
-/// as when it gets to the end. Any other crash is named by its stack.
-static Verdict blameCrash(Session &session, StringRef pass, const Crash &crash, mlir::Operation *module) {
-  Verdict verdict = verdictOf(crash, Action::RunPass);
-  StringRef defect;
-  if (!verdict.faults.empty() && !verdict.faults[0].passesLimit())
-    guarded([&] {
-      Subject left = session.lift(OwnedOp(module));
-      defect = firstDefect(left);
-      std::ignore = left.module.release();
-    });
-  if (defect.empty())
-    return verdict;
-  Fault fault = passFault(pass, Severity::Crash, "makes invalid IR",
-                          "it makes " + defect.str() + ", and then: " + verdict.faults[0].detail);
-  fault.crashed = true;
-  return Verdict::of(std::move(fault));
-}
-
 /// Whether an op uses a value that was erased. The verifier would read freed
 /// memory, so this compares addresses alone.
 static bool usesErasedValue(mlir::Operation *module) {
@@ -99,13 +88,43 @@ static bool usesErasedValue(mlir::Operation *module) {
         defined.insert_range(block.getArguments());
   });
   auto isDefined = [&](mlir::Value value) { return defined.contains(value); };
-  return module->walk([&](mlir::Operation *op) {
-    return all_of(op->getOperands(), isDefined) ? mlir::WalkResult::advance() : mlir::WalkResult::interrupt();
-  }).wasInterrupted();
+  return module
+      ->walk([&](mlir::Operation *op) {
+        return all_of(op->getOperands(), isDefined)
+                   ? mlir::WalkResult::advance()
+                   : mlir::WalkResult::interrupt();
+      })
+      .wasInterrupted();
+}
+
+/// A pass that trips over what it has itself made malformed has the same fault
+/// as when it gets to the end. Any other crash is named by its stack.
+static Verdict blameCrash(Session &session, StringRef pass, const Crash &crash,
+                          mlir::Operation *module) {
+  Verdict verdict = verdictOf(crash, Action::RunPass);
+  StringRef defect;
+  if (!verdict.faults.empty() && !verdict.faults[0].passesLimit())
+    guarded([&] {
+      if (usesErasedValue(module)) {
+        defect = "a use of an erased value";
+        return;
+      }
+      Subject left = session.lift(OwnedOp(module));
+      defect = firstDefect(left);
+      std::ignore = left.module.release();
+    });
+  if (defect.empty())
+    return verdict;
+  Fault fault = passFault(pass, Severity::Crash, "makes invalid IR",
+                          "it makes " + defect.str() +
+                              ", and then: " + verdict.faults[0].detail);
+  fault.crashed = true;
+  return Verdict::of(std::move(fault));
 }
 
 /// Gives `output` a module only if the pass changed the input, and rightly.
-static Verdict checkOnePass(const Subject &input, StringRef pass, unsigned variant, Subject &output) {
+static Verdict checkOnePass(const Subject &input, StringRef pass,
+                            unsigned variant, Subject &output) {
   Session &session = *input.session;
   // Not owned yet: what a failing pass leaves may not be safe to destroy.
   mlir::Operation *module = input.module->clone();
@@ -113,7 +132,8 @@ static Verdict checkOnePass(const Subject &input, StringRef pass, unsigned varia
   bool hasRun = false, isValid = false;
   std::string error;
   std::optional<Quarantine> quarantine(std::in_place);
-  if (std::optional<Crash> crash = guarded([&] { hasRun = runPass(session, pass, module); }))
+  if (std::optional<Crash> crash =
+          guarded([&] { hasRun = runPass(session, pass, module); }))
     return blameCrash(session, pass, *crash, module);
   if (!hasRun)
     return Verdict::skipped("passes: " + passName(pass).str() + " declines");
@@ -122,33 +142,39 @@ static Verdict checkOnePass(const Subject &input, StringRef pass, unsigned varia
   bool hasChanged = true;
   std::optional<Crash> crash = guarded([&] {
     if (usesErasedValue(module)) {
-      session.diagnostic.message = "an op still uses a value that the pass erased";
+      session.diagnostic.message =
+          "an op still uses a value that the pass erased";
       return;
     }
     hasChanged = mlir::OperationFingerPrint(module) != unchanged;
     isValid = !hasChanged || session.verify(module);
   });
   if (!isValid) {
-    Fault fault = passFault(pass, Severity::Invalid, "makes invalid IR",
-                            crash ? "the verifier then crashes: " + crash->message : session.diagnostic.message);
+    Fault fault =
+        passFault(pass, Severity::Invalid, "makes invalid IR",
+                  crash ? "the verifier then crashes: " + crash->message
+                        : session.diagnostic.message);
     fault.crashed = crash.has_value();
     return Verdict::of(std::move(fault));
   }
   quarantine.reset();
   OwnedOp owned(module);
   if (!error.empty())
-    return Verdict::of(passFault(pass, Severity::Invalid, errorWithSuccess.str(), error));
+    return Verdict::of(
+        passFault(pass, Severity::Invalid, errorWithSuccess.str(), error));
   if (!hasChanged)
     return {};
 
   Subject result = session.lift(std::move(owned));
   if (StringRef defect = firstDefect(result); !defect.empty()) {
     Fault fault = passFault(pass, Severity::Invalid, "makes invalid IR",
-                            "the output, which the verifier accepts, has " + defect.str());
+                            "the output, which the verifier accepts, has " +
+                                defect.str());
     fault.argument = session.print(module, Form::Generic);
     return Verdict::of(std::move(fault));
   }
-  Verdict verdict = compareRuns(session, pass, input.module.get(), module, variant);
+  Verdict verdict =
+      compareRuns(session, pass, input.module.get(), module, variant);
   if (verdict.faults.empty())
     output = std::move(result);
   return verdict;
@@ -170,7 +196,8 @@ Verdict checkPasses(const Subject &subject, unsigned variant) {
       // The first pass that goes wrong is shown alone, on what it was given.
       fault.pass = pass;
       fault.input = input == &subject ? "" : writeGeneric(input->source);
-      fault.isProvisional = fault.culprit == passName(pass) && fault.symptom != errorWithSuccess;
+      fault.isProvisional =
+          fault.culprit == passName(pass) && fault.symptom != errorWithSuccess;
     }
     verdict.add(std::move(own));
     if (!verdict.faults.empty())
@@ -193,7 +220,8 @@ Verdict checkPasses(const Subject &subject, unsigned variant) {
   return verdict;
 }
 
-std::vector<Fault> possibleNames(const Fault &fault, const Case &input, const PassRules *rules) {
+std::vector<Fault> possibleNames(const Fault &fault, const Case &input,
+                                 const PassRules *rules) {
   std::vector<StringRef> passes{fault.pass}, traits;
   if (rules) {
     append_range(passes, rules->builtOn(fault.pass));
@@ -202,17 +230,20 @@ std::vector<Fault> possibleNames(const Fault &fault, const Case &input, const Pa
   std::vector<Fault> names;
   auto add = [&](const std::string &symptom) {
     for (StringRef pass : passes)
-      names.push_back({.severity = fault.severity, .culprit = passName(pass).str(), .symptom = symptom});
+      names.push_back({.severity = fault.severity,
+                       .culprit = passName(pass).str(),
+                       .symptom = symptom});
   };
   // One cause may make invalid IR of one input and miscompile the next.
   for (StringRef trait : traits)
     add("mishandles " + trait.str());
   // Failing that, the op that the rest is most likely there to hold. Ops with
   // clauses or results are in most inputs, so another comes first.
-  SmallVector<std::tuple<bool, int, StringRef>> ops;
+  SmallVector<std::tuple<int, int, StringRef>> ops;
   auto collect = [&](auto &self, const Op &op, int depth) -> void {
     if (op.spec && !op.spec->hasTrait("IsTerminator"))
-      ops.emplace_back(!op.clauses.empty() || !op.results.empty(), -depth, op.name);
+      ops.emplace_back(2 * !op.clauses.empty() + !op.results.empty(), -depth,
+                       op.name);
     for (const Region &region : op.regions)
       for (const Block &block : region)
         for (const Op &inner : block.ops)

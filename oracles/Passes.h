@@ -30,7 +30,9 @@ struct PassRules {
   std::vector<llvm::StringRef> (*traitsOf)(const Case &source);
 };
 
-inline llvm::StringRef passName(llvm::StringRef pass) { return pass.split('{').first; }
+inline llvm::StringRef passName(llvm::StringRef pass) {
+  return pass.split('{').first;
+}
 
 /// Why a pass cannot be run: it is unknown, or so is an option. Else empty.
 std::string findPassError(Session &session, llvm::StringRef pass);
@@ -45,7 +47,8 @@ bool runPass(Session &session, llvm::StringRef pass, mlir::Operation *module);
 
 /// The signatures that a pass's fault could have once its input is reduced. For
 /// the reduced input, the first is the one.
-std::vector<Fault> possibleNames(const Fault &fault, const Case &input, const PassRules *rules);
+std::vector<Fault> possibleNames(const Fault &fault, const Case &input,
+                                 const PassRules *rules);
 
 } // namespace accfuzz
 

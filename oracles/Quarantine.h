@@ -5,9 +5,9 @@
 
 namespace accfuzz {
 
-/// While one exists, freed memory is not reused. A fault then shows the same way
-/// in every process, and does not make the next input fail. Under ASan it does
-/// nothing, and the use itself is reported.
+/// While one exists, freed memory is not reused. A fault then shows the same
+/// way in every process, and does not make the next input fail. Under ASan it
+/// does nothing, and the use itself is reported.
 class Quarantine {
 public:
   Quarantine();

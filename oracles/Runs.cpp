@@ -17,9 +17,11 @@ std::vector<RunOptions> runsFor(Operation *module, unsigned variant) {
   std::vector<RunOptions> runs;
   for (const std::string &name : functions) {
     Operation *function = symbols.lookup(name);
-    if (!function || SymbolTable::getSymbolVisibility(function) != SymbolTable::Visibility::Public)
+    if (!function || SymbolTable::getSymbolVisibility(function) !=
+                         SymbolTable::Visibility::Public)
       continue;
-    unsigned seeds = function->getRegion(0).getNumArguments() ? argumentSeeds : 1;
+    unsigned seeds =
+        function->getRegion(0).getNumArguments() ? argumentSeeds : 1;
     for (unsigned seed = 0; seed < seeds; ++seed)
       runs.push_back({.device = static_cast<Device>(variant % deviceVariants),
                       .entry = name,
@@ -30,8 +32,11 @@ std::vector<RunOptions> runsFor(Operation *module, unsigned variant) {
 
 std::string describe(const RunOptions &run) {
   return "@" + run.entry + " on " +
-         std::array{"nvidia", "radeon", "multicore", "host"}[static_cast<int>(run.device)] +
-         (run.argumentSeed ? ", with argument seed " + std::to_string(run.argumentSeed) : "");
+         std::array{"nvidia", "radeon", "multicore",
+                    "host"}[static_cast<int>(run.device)] +
+         (run.argumentSeed
+              ? ", with argument seed " + std::to_string(run.argumentSeed)
+              : "");
 }
 
 std::string describeResults(const Execution &execution) {

@@ -9,8 +9,9 @@ namespace accfuzz {
 
 constexpr unsigned deviceVariants = 4;
 
-/// `@main` if there is one. Otherwise each public function, with a few seeds for
-/// its arguments: a pass may assume that it sees all calls of a private one.
+/// `@main` if there is one. Otherwise each public function, with a few seeds
+/// for its arguments: a pass may assume that it sees all calls of a private
+/// one.
 std::vector<RunOptions> runsFor(mlir::Operation *module, unsigned variant);
 
 /// `@f on nvidia, with argument seed 2`.

@@ -75,7 +75,9 @@ void Session::beginCase() {
 
 MLIRContext &Session::context() { return state->context; }
 
-std::shared_ptr<void> &Session::cached(StringRef key) { return state->cache[key]; }
+std::shared_ptr<void> &Session::cached(StringRef key) {
+  return state->cache[key];
+}
 
 bool Session::hasDialect() {
   return context().getLoadedDialect(grammar.dialect);

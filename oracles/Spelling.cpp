@@ -15,8 +15,11 @@ Verdict checkSpelling(const Subject &subject, unsigned style) {
     OwnedOp parsed = session.parse(text);
     // A parser may refuse any spelling but the printer's, which `custom` tries.
     if (!parsed) {
-      Verdict refusal = blameParseError(subject.source, text, session.diagnostic, action);
-      refusal.skips = {"spelling: " + refusal.faults[0].culprit + " refuses it: " + generalize(session.diagnostic.message)};
+      Verdict refusal =
+          blameParseError(subject.source, text, session.diagnostic, action);
+      refusal.skips = {
+          "spelling: " + refusal.faults[0].culprit +
+          " refuses it: " + generalize(session.diagnostic.message)};
       refusal.faults.clear();
       return refusal;
     }

@@ -47,9 +47,11 @@ void Stack::keepCommonWith(const Stack &other) {
     return;
   unsigned common = 0;
   while (common < std::min(size, other.size) &&
-         addresses[size - 1 - common] == other.addresses[other.size - 1 - common])
+         addresses[size - 1 - common] ==
+             other.addresses[other.size - 1 - common])
     ++common;
-  // One more: that function is the same, though they are at different places in it.
+  // One more: that function is the same, though they are at different places in
+  // it.
   unsigned kept = std::min(size, common + 1);
   std::copy_n(addresses.begin() + (size - kept), kept, addresses.begin());
   size = kept;
@@ -58,7 +60,8 @@ void Stack::keepCommonWith(const Stack &other) {
 
 std::string plainFunctionName(StringRef demangled) {
   std::string text =
-      absl::StrReplaceAll(demangled.str(), {{"(anonymous namespace)::", ""}, {"decltype(auto) ", ""}});
+      absl::StrReplaceAll(demangled.str(), {{"(anonymous namespace)::", ""},
+                                            {"decltype(auto) ", ""}});
   std::string name;
   int depth = 0;
   for (char c : text) {
@@ -110,7 +113,8 @@ std::vector<const Frame *> Stack::frames() const {
     if (isNew)
       entry->second = symbolizeAddress(address);
     ArrayRef<Frame> inlined = entry->second;
-    for (const Frame &frame : startsVaguely && result.empty() ? inlined.take_back() : inlined) {
+    for (const Frame &frame :
+         startsVaguely &&result.empty() ? inlined.take_back() : inlined) {
       if (!StringRef(frame.function).starts_with("accfuzz::"))
         result.push_back(&frame);
       // Before any other frame, ours are the ones that captured the stack.

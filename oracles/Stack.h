@@ -25,8 +25,8 @@ public:
   /// Safe in a signal handler, where it starts at the interrupted code.
   void capture();
 
-  /// Drops the inner frames that `other` does not share. What is left of several
-  /// samples of a hang starts at the function that never returns.
+  /// Drops the inner frames that `other` does not share. What is left of
+  /// several samples of a hang starts at the function that never returns.
   void keepCommonWith(const Stack &other);
 
   /// Innermost first, inlined calls included, down to accfuzz's own code.

@@ -37,8 +37,8 @@ Verdict Verdict::ourFailure(StringRef message) {
 }
 
 bool Verdict::isOurFailure() const {
-  return any_of(skips,
-                [](StringRef skip) { return skip.starts_with(ourFailurePrefix); });
+  return any_of(
+      skips, [](StringRef skip) { return skip.starts_with(ourFailurePrefix); });
 }
 
 const Fault *Verdict::find(StringRef signature) const {
@@ -50,7 +50,9 @@ const Fault *Verdict::find(StringRef signature) const {
 
 static bool describesStacks = true;
 
-bool describeStacks(bool enabled) { return std::exchange(describesStacks, enabled); }
+bool describeStacks(bool enabled) {
+  return std::exchange(describesStacks, enabled);
+}
 
 Verdict verdictOf(const Crash &crash, Action action, std::string argument,
                   std::string culprit) {

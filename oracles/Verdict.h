@@ -83,9 +83,13 @@ struct Fault {
   /// `input` has been reduced.
   bool isReduced = false;
 
-  const std::string &inputOr(const std::string &judged) const { return input.empty() ? judged : input; }
+  const std::string &inputOr(const std::string &judged) const {
+    return input.empty() ? judged : input;
+  }
   /// Whether it is a hang or a full memory.
-  bool passesLimit() const { return symptom == "hangs" || symptom == "runs out of memory"; }
+  bool passesLimit() const {
+    return symptom == "hangs" || symptom == "runs out of memory";
+  }
   std::string signature() const { return culprit + ": " + symptom; }
 };
 
@@ -97,6 +101,8 @@ struct Verdict {
   std::vector<std::string> skips;
   /// The `shapeOf` each clause that did not parse, and so hid all else.
   std::vector<std::string> blockingShapes;
+  /// A pass went wrong, even if its fault has since been dropped as known.
+  bool hasBrokenPass = false;
 
   static Verdict of(Fault fault) { return {.faults = {std::move(fault)}}; }
   static Verdict skipped(std::string why) {

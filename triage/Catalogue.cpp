@@ -34,7 +34,8 @@ Error Catalogue::addFolder(StringRef folder, StringRef dialect, Warn warn) {
 std::vector<Finding> Catalogue::expire(const Examiner &examiner) {
   std::vector<Examiner::Item> items;
   for (const Finding &entry : entries)
-    items.push_back({&entry.reproducer(), Plan::toShow(entry.oracle, entry.pass)});
+    items.push_back(
+        {&entry.reproducer(), Plan::toShow(entry.oracle, entry.pass)});
   std::vector<Finding> failing, fixed;
   examiner.judgeEach(items, [&](size_t i, Expected<Verdict> result) {
     std::optional<Verdict> verdict = expectedToOptional(std::move(result));

@@ -87,13 +87,15 @@ std::vector<json::Value> Child::receive(int milliseconds) {
 }
 
 std::vector<json::Value> Child::receiveOrKill(Limits limits) {
-  std::vector<json::Value> messages = receive(std::min(60 + 20 * limits.seconds, 1e6) * 1000);
+  std::vector<json::Value> messages =
+      receive(std::min(60 + 20 * limits.seconds, 1e6) * 1000);
   if (messages.empty() && !ended)
     signal(SIGKILL);
   return messages;
 }
 
-void forEachIsolated(size_t count, Limits limits, function_ref<json::Value(size_t)> work,
+void forEachIsolated(
+    size_t count, Limits limits, function_ref<json::Value(size_t)> work,
     function_ref<void(size_t, Expected<json::Value>)> receive) {
   for (size_t next = 0; next < count;) {
     if (next > 0)

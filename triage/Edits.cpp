@@ -41,8 +41,11 @@ static void defineMissing(Case &source, Op &owner, Op *function,
             isDefined[value] = true;
             if (function)
               function->regions[0][0].arguments.push_back(value);
-            else if (const std::string &type = source.typeOf(value); type[0] == 'i')
-              block.ops.insert(op, {.name = "arith.constant", .results = {value}, .properties = {{"value", "1 : " + type}}});
+            else if (const std::string &type = source.typeOf(value);
+                     type[0] == 'i')
+              block.ops.insert(op, {.name = "arith.constant",
+                                    .results = {value},
+                                    .properties = {{"value", "1 : " + type}}});
             else
               block.ops.insert(op,
                                {.name = "builtin.unrealized_conversion_cast",
@@ -232,20 +235,25 @@ static void replaceType(Case &source, StringRef from, StringRef to) {
     for (NamedAttr &property : op.properties)
       if (property.text == from)
         property.text = to;
-      else if (op.name == "arith.constant" && StringRef(property.text).ends_with(" : " + from.str()))
-        property.text.replace(property.text.size() - from.size(), from.size(), to);
+      else if (op.name == "arith.constant" &&
+               StringRef(property.text).ends_with(" : " + from.str()))
+        property.text.replace(property.text.size() - from.size(), from.size(),
+                              to);
   });
 }
 
 static void addTypeEdits(const std::string &type, std::vector<Edit> &edits) {
   for (StringRef plain : {"i32", "index", "memref<i32>"})
-    if (plain != type && (plain == "i32" || (plain[0] == 'm') == (type.size() > 5)))
-      edits.emplace_back([=](Case &edited, Op &) { replaceType(edited, type, plain); });
+    if (plain != type &&
+        (plain == "i32" || (plain[0] == 'm') == (type.size() > 5)))
+      edits.emplace_back(
+          [=](Case &edited, Op &) { replaceType(edited, type, plain); });
 }
 
 /// Uses an operand in the place of a result, which lets a chain of ops go. And
 /// gives a constant a plainer value and type.
-static void addResultEdits(const Case &source, const Op &op, std::vector<Edit> &edits) {
+static void addResultEdits(const Case &source, const Op &op,
+                           std::vector<Edit> &edits) {
   if (op.results.size() != 1)
     return;
   ValueId result = op.results[0];
@@ -258,16 +266,17 @@ static void addResultEdits(const Case &source, const Op &op, std::vector<Edit> &
               replace(uses, result, operand);
             for (Region &region : user.regions)
               for (Block &block : region)
-                block.ops.remove_if([&](Op &each) { return &each == &bypassed; });
+                block.ops.remove_if(
+                    [&](Op &each) { return &each == &bypassed; });
           });
         });
   if (op.name != "arith.constant")
     return;
   addTypeEdits(source.typeOf(result), edits);
   for (const char *number : {"0", "1", "2"})
-    edits.emplace_back([text = number + (" : " + source.typeOf(result))](Case &, Op &constant) {
-      constant.setProperty("value", text);
-    });
+    edits.emplace_back(
+        [text = number + (" : " + source.typeOf(result))](
+            Case &, Op &constant) { constant.setProperty("value", text); });
 }
 
 /// Fewer and plainer block arguments.
@@ -280,7 +289,7 @@ static void addArgumentEdits(const Case &source, const Op &op,
           edits.emplace_back([value](Case &edited, Op &) {
             edited.values[value].location.clear();
           });
-addTypeEdits(source.typeOf(value), edits);
+        addTypeEdits(source.typeOf(value), edits);
         const ValueId *twin = find_if(block.arguments, [&](ValueId other) {
           return source.typeOf(other) == source.typeOf(value);
         });

@@ -11,13 +11,14 @@ namespace accfuzz {
 constexpr std::string Fault::*faultTexts[] = {
     &Fault::culprit, &Fault::symptom, &Fault::op,    &Fault::detail,
     &Fault::member,  &Fault::before,  &Fault::after, &Fault::argument,
-       &Fault::oracle, &Fault::pass, &Fault::input};
+    &Fault::oracle,  &Fault::pass,    &Fault::input};
 
 // Only ever sent between a process and its fork, so positions will do.
 json::Value toJson(const Fault &fault) {
   json::Array fields{
       static_cast<int>(fault.severity), static_cast<int>(fault.action),
-      static_cast<int>(fault.reach), fault.crashed, fault.shouldBeRejected, fault.isProvisional};
+      static_cast<int>(fault.reach),    fault.crashed,
+      fault.shouldBeRejected,           fault.isProvisional};
   for (auto text : faultTexts)
     fields.push_back(jsonText(fault.*text));
   return fields;
@@ -29,7 +30,8 @@ Fault faultFromJson(const json::Value &value) {
               .action = static_cast<Action>(*fields[1].getAsInteger()),
               .reach = static_cast<Reach>(*fields[2].getAsInteger()),
               .crashed = *fields[3].getAsBoolean(),
-              .shouldBeRejected = *fields[4].getAsBoolean(), .isProvisional = *fields[5].getAsBoolean()};
+              .shouldBeRejected = *fields[4].getAsBoolean(),
+              .isProvisional = *fields[5].getAsBoolean()};
   for (auto [text, field] : zip(faultTexts, drop_begin(fields, 6)))
     fault.*text = *field.getAsString();
   return fault;
@@ -83,19 +85,20 @@ Expected<Verdict> Examiner::judge(const std::string &input,
   return verdict;
 }
 
-Expected<Verdict> Examiner::judgeUnnamed(const std::string &input, const Plan &plan) const {
-  Expected<json::Value> result = runIsolated(scaledFor(input.size(), limits), [&] {
-    return toJson(accfuzz::judge(session, input, plan));
-  });
+Expected<Verdict> Examiner::judgeUnnamed(const std::string &input,
+                                         const Plan &plan) const {
+  Expected<json::Value> result =
+      runIsolated(scaledFor(input.size(), limits),
+                  [&] { return toJson(accfuzz::judge(session, input, plan)); });
   if (!result)
     return result.takeError();
   return verdictFromJson(*result);
 }
 
-std::optional<Fault> Examiner::confirm(const std::string &input, const Plan &plan,
+std::optional<Fault> Examiner::confirm(const std::string &input,
+                                       const Plan &plan,
                                        StringRef signature) const {
-  std::optional<Verdict> verdict =
-      expectedToOptional(judge(input, plan));
+  std::optional<Verdict> verdict = expectedToOptional(judge(input, plan));
   if (const Fault *fault = verdict ? verdict->find(signature) : nullptr)
     return *fault;
   return std::nullopt;

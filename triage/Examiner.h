@@ -23,7 +23,8 @@ struct Examiner {
   llvm::Expected<Verdict> judge(const std::string &input,
                                 const Plan &plan) const;
   /// Leaves the faults of passes provisional.
-  llvm::Expected<Verdict> judgeUnnamed(const std::string &input, const Plan &plan) const;
+  llvm::Expected<Verdict> judgeUnnamed(const std::string &input,
+                                       const Plan &plan) const;
   /// The fault with this signature, if `input` shows it.
   std::optional<Fault> confirm(const std::string &input, const Plan &plan,
                                llvm::StringRef signature) const;

@@ -18,7 +18,7 @@ constexpr std::pair<StringLiteral, std::string Finding::*> optionalTexts[] = {
     {"after", &Finding::after},       {"mlir", &Finding::mlirVersion},
     {"command", &Finding::command},   {"stock", &Finding::stockResult},
     {"function", &Finding::function}, {"cause", &Finding::cause},
-    {"report", &Finding::report}, {"pass", &Finding::pass}};
+    {"report", &Finding::report},     {"pass", &Finding::pass}};
 
 std::string Finding::name() const {
   std::string slug;
@@ -115,7 +115,7 @@ void sortFindings(std::vector<Finding> &findings) {
   });
 }
 
-static Expected<Finding> readFinding(StringRef folder) {
+Expected<Finding> readFinding(StringRef folder) {
   Expected<std::vector<std::string>> paths = listFolder(folder);
   if (!paths)
     return paths.takeError();

@@ -60,6 +60,8 @@ void sortFindings(std::vector<Finding> &findings);
 
 using Warn = llvm::function_ref<void(const llvm::Twine &)>;
 
+llvm::Expected<Finding> readFinding(llvm::StringRef folder);
+
 /// Reads each folder in `folder`. A damaged one is named and skipped.
 llvm::Expected<std::vector<Finding>> readFindings(const llvm::Twine &folder,
                                                   Warn warn);

@@ -67,7 +67,8 @@ std::string writeIssue(const Finding &finding) {
   if (!finding.report.empty())
     text += "Already reported: " + inlineCode(finding.report) + "\n\n";
 
-  for (const char *name : {"reproducer.mlir", "spelled.mlir", "swapped.mlir", "output.mlir"})
+  for (const char *name :
+       {"reproducer.mlir", "spelled.mlir", "swapped.mlir", "output.mlir"})
     if (auto file = finding.files.find(name); file != finding.files.end())
       text +=
           inlineCode(name) + ":\n\n" +

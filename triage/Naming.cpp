@@ -9,21 +9,28 @@ namespace accfuzz {
 
 constexpr double namingSeconds = 30;
 
-static std::vector<Fault> namesFor(Session &session, const std::string &input, const Fault &fault) {
-  return possibleNames(fault, session.lift(session.parse(input)).source, session.dialect.passRules);
+static std::vector<Fault> namesFor(Session &session, const std::string &input,
+                                   const Fault &fault) {
+  return possibleNames(fault, session.lift(session.parse(input)).source,
+                       session.dialect.passRules);
 }
 
 /// The fault that `pass` alone shows on `input`, if it is like `fault`.
-static std::optional<Fault> showsToo(const Examiner &examiner, const std::string &input, StringRef pass,
+static std::optional<Fault> showsToo(const Examiner &examiner,
+                                     const std::string &input, StringRef pass,
                                      const Fault &fault) {
-  Verdict verdict = expectedToOptional(examiner.judgeUnnamed(input, Plan::toShow(fault.oracle, pass))).value_or(Verdict());
+  Verdict verdict =
+      expectedToOptional(
+          examiner.judgeUnnamed(input, Plan::toShow(fault.oracle, pass)))
+          .value_or(Verdict());
   for (Fault &other : verdict.faults)
     if (other.isProvisional && other.symptom == fault.symptom)
       return std::move(other);
   return std::nullopt;
 }
 
-Fault nameFault(const Examiner &examiner, const std::string &input, const Fault &provisional) {
+Fault nameFault(const Examiner &examiner, const std::string &input,
+                const Fault &provisional) {
   Fault fault = provisional;
   Session &session = examiner.session;
   std::string reduced = reduce(examiner, input, fault, namingSeconds).input;
@@ -43,6 +50,14 @@ Fault nameFault(const Examiner &examiner, const std::string &input, const Fault 
   }
 
   Fault name = namesFor(session, reduced, fault).front();
+  // Reduction can take away what the other pass needs in order to get as far.
+  const std::string &whole = provisional.inputOr(input);
+  for (StringRef pass : ArrayRef(simpler).drop_back(2))
+    if (std::optional<Fault> shown =
+            showsToo(examiner, whole, pass, provisional))
+      if (Fault other = nameFault(examiner, whole, *shown);
+          other.symptom == name.symptom)
+        return other;
   fault.culprit = name.culprit;
   fault.symptom = name.symptom;
   fault.input = std::move(reduced);
@@ -51,19 +66,21 @@ Fault nameFault(const Examiner &examiner, const std::string &input, const Fault 
   return fault;
 }
 
-void nameFaults(const Examiner &examiner, const std::string &input, Verdict &verdict) {
-  for (Fault &fault : std::exchange(verdict.faults, {}))
-  {
-    Fault named = fault.isProvisional ? nameFault(examiner, input, fault) : fault;
+void nameFaults(const Examiner &examiner, const std::string &input,
+                Verdict &verdict) {
+  for (Fault &fault : std::exchange(verdict.faults, {})) {
+    Fault named =
+        fault.isProvisional ? nameFault(examiner, input, fault) : fault;
     named.firstDetail = fault.detail;
     verdict.add(std::move(named));
   }
 }
 
-bool mayBeKnown(Session &session, const std::string &input, const Fault &provisional,
-                const StringSet<> &known) {
-  return any_of(namesFor(session, provisional.inputOr(input), provisional),
-                [&](const Fault &name) { return known.contains(name.signature()); });
+bool mayBeKnown(Session &session, const std::string &input,
+                const Fault &provisional, const StringSet<> &known) {
+  return any_of(
+      namesFor(session, provisional.inputOr(input), provisional),
+      [&](const Fault &name) { return known.contains(name.signature()); });
 }
 
 } // namespace accfuzz

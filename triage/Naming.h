@@ -10,14 +10,16 @@ namespace accfuzz {
 
 /// Reduces the input of a provisional fault. The result has its
 /// final signature, and the reduced module as its `input`.
-Fault nameFault(const Examiner &examiner, const std::string &input, const Fault &provisional);
+Fault nameFault(const Examiner &examiner, const std::string &input,
+                const Fault &provisional);
 
 /// Names each provisional fault of a verdict on `input`.
-void nameFaults(const Examiner &examiner, const std::string &input, Verdict &verdict);
+void nameFaults(const Examiner &examiner, const std::string &input,
+                Verdict &verdict);
 
 /// Whether naming could end at one of the `known` signatures.
-bool mayBeKnown(Session &session, const std::string &input, const Fault &provisional,
-                const llvm::StringSet<> &known);
+bool mayBeKnown(Session &session, const std::string &input,
+                const Fault &provisional, const llvm::StringSet<> &known);
 
 } // namespace accfuzz
 

@@ -24,9 +24,14 @@ struct StructureReducer {
     size_t weight = 0;
     source.module.walkConst([&](const Op &op) {
       if (op.name != "func.func" && op.name != "func.return")
-        weight += is_contained({"builtin.unrealized_conversion_cast", "arith.constant"}, op.name) ? 1 : 8;
+        weight += is_contained(
+                      {"builtin.unrealized_conversion_cast", "arith.constant"},
+                      op.name)
+                      ? 1
+                      : 8;
     });
-    return {passRules ? passRules->traitsOf(source).size() : 0, weight, written.size()};
+    return {passRules ? passRules->traitsOf(source).size() : 0, weight,
+            written.size()};
   }
 
   bool attempt(function_ref<void(Case &)> edit) {
@@ -103,7 +108,7 @@ struct StructureReducer {
 } // namespace
 
 void reduceStructure(Case source, StillFails stillFails,
-                            function_ref<bool()> hasTime, const PassRules *passRules) {
+                     function_ref<bool()> hasTime, const PassRules *passRules) {
   StructureReducer reducer{std::move(source), stillFails, hasTime, passRules};
   // Locations rarely matter, and make every other step slower.
   reducer.attempt([](Case &candidate) {

@@ -17,7 +17,7 @@ static std::vector<StringRef> linesOf(StringRef text) {
 }
 
 void reduceTokens(std::string text, StillFails stillFails,
-                         function_ref<bool()> hasTime) {
+                  function_ref<bool()> hasTime) {
   std::vector<StringRef> (*divide)(StringRef) = nullptr;
   std::vector<StringRef> pieces;
   auto remove = [&](size_t start, size_t length) {

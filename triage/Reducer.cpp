@@ -27,24 +27,32 @@ void removeRuns(function_ref<size_t()> size,
 }
 
 /// The work of one child process. `onStep` gets each smaller input that fails.
-static void shrinkHere(const Examiner &examiner, const std::string &input, const Fault &fault,
-                       absl::Time deadline, function_ref<void(const std::string &)> onStep) {
+static void shrinkHere(const Examiner &examiner, const std::string &input,
+                       const Fault &fault, absl::Time deadline,
+                       function_ref<void(const std::string &)> onStep) {
   Session &session = examiner.session;
   auto hasTime = [&] { return absl::Now() < deadline; };
   Plan plan = Plan::toShow(fault.oracle, fault.pass);
   std::string signature = fault.signature();
   describeStacks(false);
   // Of an oracle's variants, one that shows it is enough.
-  for (unsigned variant = 0; !fault.passesLimit() && !plan.variant && variant < plan.oracles[0]->variants; ++variant)
-    if (Plan one{plan.oracles, variant, plan.passes}; judge(session, input, one).find(signature))
+  for (unsigned variant = 0; !fault.passesLimit() && !plan.variant &&
+                             variant < plan.oracles[0]->variants;
+       ++variant)
+    if (Plan one{plan.oracles, variant, plan.passes};
+        judge(session, input, one).find(signature))
       plan = one;
 
   // A hang or a full memory spoils the process, so each try gets its own.
-  Examiner impatient{session, {std::min(examiner.limits.seconds, 0.5), examiner.limits.megabytes}};
+  Examiner impatient{
+      session,
+      {std::min(examiner.limits.seconds, 0.5), examiner.limits.megabytes}};
   auto stillFails = [&](const std::string &candidate) {
-    Verdict verdict = fault.passesLimit()
-                          ? expectedToOptional(impatient.judgeUnnamed(candidate, plan)).value_or(Verdict())
-                          : judge(session, candidate, plan);
+    Verdict verdict =
+        fault.passesLimit()
+            ? expectedToOptional(impatient.judgeUnnamed(candidate, plan))
+                  .value_or(Verdict())
+            : judge(session, candidate, plan);
     const Fault *found = verdict.find(signature);
     if (!found || found->reach != fault.reach)
       return false;
@@ -77,27 +85,34 @@ static void shrinkHere(const Examiner &examiner, const std::string &input, const
                   fault.pass.empty() ? nullptr : session.dialect.passRules);
 }
 
-Reduction reduce(const Examiner &examiner, const std::string &input, const Fault &fault, double seconds) {
+Reduction reduce(const Examiner &examiner, const std::string &input,
+                 const Fault &fault, double seconds) {
   Reduction best{fault.inputOr(input), fault};
   absl::Time deadline = absl::Now() + absl::Seconds(seconds);
   Plan plan = Plan::toShow(fault.oracle, fault.pass);
   // A fault may corrupt the child that provokes it a thousand times. Then
   // another goes on from the last step that a fresh process confirms.
-  for (unsigned round = 0; !fault.isReduced && round < maxRounds && absl::Now() < deadline; ++round) {
+  for (unsigned round = 0;
+       !fault.isReduced && round < maxRounds && absl::Now() < deadline;
+       ++round) {
     auto child = expectedToOptional(Child::start([&](Child::Send send) {
       enforceLimits(scaledFor(best.input.size(), examiner.limits));
-      shrinkHere(examiner, best.input, fault, deadline, [&](const std::string &step) { send(toHex(step)); });
+      shrinkHere(examiner, best.input, fault, deadline,
+                 [&](const std::string &step) { send(toHex(step)); });
     }));
     std::deque<std::string> steps;
     while (child && !(*child)->hasEnded())
-      for (const json::Value &step : (*child)->receiveOrKill({examiner.limits.seconds + seconds / 20})) {
+      for (const json::Value &step :
+           (*child)->receiveOrKill({examiner.limits.seconds + seconds / 20})) {
         steps.push_front(fromHex(*step.getAsString()));
         steps.resize(std::min(steps.size(), keptSteps));
       }
     bool isDone = child && (*child)->wait().empty();
     for (size_t back = 0; back < steps.size(); back = 2 * back + 1) {
-      std::optional<Verdict> verdict = expectedToOptional(examiner.judgeUnnamed(steps[back], plan));
-      if (const Fault *shown = verdict ? verdict->find(fault.signature()) : nullptr) {
+      std::optional<Verdict> verdict =
+          expectedToOptional(examiner.judgeUnnamed(steps[back], plan));
+      if (const Fault *shown =
+              verdict ? verdict->find(fault.signature()) : nullptr) {
         best = {std::move(steps[back]), *shown};
         break;
       }

@@ -23,11 +23,13 @@ using StillFails = llvm::function_ref<bool(const std::string &)>;
 /// Drops ops, regions, clauses, device types and arguments, keeping parallel
 /// arrays in step. `source`, in generic form, must fail. With `passRules`, it
 /// also sheds the traits that the fault does not need, and gains none.
-void reduceStructure(Case source, StillFails stillFails, llvm::function_ref<bool()> hasTime, const PassRules *passRules);
+void reduceStructure(Case source, StillFails stillFails,
+                     llvm::function_ref<bool()> hasTime,
+                     const PassRules *passRules);
 
 /// Drops lines, bracketed groups and tokens, for text that does not parse.
 void reduceTokens(std::string text, StillFails stillFails,
-                         llvm::function_ref<bool()> hasTime);
+                  llvm::function_ref<bool()> hasTime);
 
 /// Tries to remove ever shorter runs out of `size()` things. `remove` says
 /// whether the run is gone, in which case later things have moved up.

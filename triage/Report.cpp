@@ -67,7 +67,10 @@ static void writeTargets(raw_ostream &out, const Statistics &statistics) {
     out << formatv("{0} of {1} ops reached in valid cases.", reached,
                    statistics.ops.size());
   if (reached > 0 && !weak.empty())
-    out << " Under 90% valid: " << forTerminal(join(weak, ", ")) << ".";
+    out << " Under 90% valid: "
+        << forTerminal(join(ArrayRef(weak).take_front(8), ", "))
+        << (weak.size() > 8 ? formatv(" and {0} more.", weak.size() - 8).str()
+                            : ".");
   if (statistics.coverable)
     out << formatv(" {0:N} of {1:N} edges covered.", statistics.coverage,
                    statistics.coverable);

@@ -34,7 +34,8 @@ std::string readerFlags(const Finding &finding) {
 std::string passFlag(StringRef pass) {
   auto [name, options] = pass.split('{');
   options.consume_back("}");
-  return shellQuoted(("--" + name + (options.empty() ? "" : "=") + options).str());
+  return shellQuoted(
+      ("--" + name + (options.empty() ? "" : "=") + options).str());
 }
 
 namespace {
@@ -77,7 +78,8 @@ static std::string stepsFor(const Fault &fault) {
     return "{0} swapped.mlir";
   case Action::RunPass:
     // Doubled, since the tool is put in with `formatv`.
-    return "{0} reproducer.mlir " + absl::StrReplaceAll(passFlag(fault.pass), {{"{", "{{"}});
+    return "{0} reproducer.mlir " +
+           absl::StrReplaceAll(passFlag(fault.pass), {{"{", "{{"}});
   case Action::Read:
   case Action::CallApi:
     return "{0} reproducer.mlir";
@@ -93,7 +95,10 @@ static std::string commandFor(const Fault &fault) {
     if (fault.symptom == errorWithSuccess)
       return "! " + steps + " 2>&1 | grep error:";
     // Stock tools cannot run acc ops, but they give the same wrong output.
-    return fault.argument.empty() ? steps : steps + " | (! diff - <({0} output.mlir --mlir-print-op-generic))";
+    return fault.argument.empty()
+               ? steps
+               : steps +
+                     " | (! diff - <({0} output.mlir --mlir-print-op-generic))";
   }
   if (fault.action == Action::SwapDevices && !crashes)
     return "{0} reproducer.mlir && " + steps;

@@ -36,15 +36,24 @@ static void addCompanionInput(Finding &finding, const Fault &fault) {
 
 /// A second opinion on a wrong result, from MLIR's own lowering and JIT.
 static std::string askTheJit(const Examiner &examiner, const Finding &finding) {
-  std::optional<json::Value> answer = expectedToOptional(runIsolated(examiner.limits, [&] {
-    auto run = [&](const std::string &text) { return runOnHost(examiner.session.parse(text).get()); };
-    Execution before = run(finding.reproducer()), after = run(finding.files.at("output.mlir"));
-    if (!before.finished() || after.status == Execution::Status::Unsupported)
-      return jsonText("cannot run it: " + (before.finished() ? after : before).reason);
-    if (before.output == after.output && before.returned == after.returned && after.finished())
-      return jsonText("shows no difference, with one thread and one memory");
-    return jsonText("agrees. Before:\n" + describeResults(before) + "\nAfter:\n" + describeResults(after));
-  }));
+  std::optional<json::Value> answer =
+      expectedToOptional(runIsolated(examiner.limits, [&] {
+        auto run = [&](const std::string &text) {
+          return runOnHost(examiner.session.parse(text).get());
+        };
+        Execution before = run(finding.reproducer()),
+                  after = run(finding.files.at("output.mlir"));
+        if (!before.finished() ||
+            after.status == Execution::Status::Unsupported)
+          return jsonText("cannot run it: " +
+                          (before.finished() ? after : before).reason);
+        if (before.output == after.output &&
+            before.returned == after.returned && after.finished())
+          return jsonText(
+              "shows no difference, with one thread and one memory");
+        return jsonText("agrees. Before:\n" + describeResults(before) +
+                        "\nAfter:\n" + describeResults(after));
+      }));
   return "\nThe JIT " + (answer ? answer->getAsString()->str() : "failed");
 }
 
@@ -57,25 +66,29 @@ Expected<const Finding *> Triager::submit(const std::string &input,
       return error;
     return stored;
   }
-  std::optional<Fault> seen =
-      examiner.confirm(suspected.inputOr(input), Plan::toShow(suspected.oracle, suspected.pass), signature);
+  std::optional<Fault> seen = examiner.confirm(
+      suspected.inputOr(input), Plan::toShow(suspected.oracle, suspected.pass),
+      signature);
   if (!seen)
     return nullptr;
 
   // A known fault's reproducer has been reduced already.
   const Finding *entry = catalogue.find(signature);
   std::optional<Fault> catalogued =
-      entry ? examiner.confirm(entry->reproducer(), Plan::toShow(entry->oracle, entry->pass), signature)
+      entry ? examiner.confirm(entry->reproducer(),
+                               Plan::toShow(entry->oracle, entry->pass),
+                               signature)
             : std::nullopt;
   auto [reproducer, fault] =
-      catalogued ? Reduction{entry->reproducer(), *catalogued}
-                 : reduce(examiner, suspected.inputOr(input), *seen, reductionSeconds);
+      catalogued
+          ? Reduction{entry->reproducer(), *catalogued}
+          : reduce(examiner, suspected.inputOr(input), *seen, reductionSeconds);
 
   Finding finding{.signature = signature,
                   .oracle = fault.oracle,
                   .dialect = examiner.session.grammar.dialect,
                   .pass = fault.pass,
-.severity = fault.severity,
+                  .severity = fault.severity,
                   .reach = fault.reach,
                   .ops = {seen->op, fault.op},
                   .detail = fault.detail,
@@ -87,7 +100,8 @@ Expected<const Finding *> Triager::submit(const std::string &input,
   finding.ops.erase("");
   annotate(finding, entry);
   addCompanionInput(finding, fault);
-  if (fault.action == Action::RunPass && fault.severity == Severity::WrongResult)
+  if (fault.action == Action::RunPass &&
+      fault.severity == Severity::WrongResult)
     finding.detail += askTheJit(examiner, finding);
   demonstrate(finding, fault, stockTool, examiner.limits);
   if (fault.action == Action::CallApi && !fault.shouldBeRejected)

@@ -40,15 +40,21 @@ std::string writeLitTest(const Finding &finding, const Fault &fault) {
   if (fault.action == Action::RunPass) {
     std::string run = opt + " --mlir-print-op-generic " + passFlag(fault.pass);
     if (fault.symptom == errorWithSuccess)
-      return test("not " + run + " %s || " + run + " %s 2>&1 | not grep error:", "");
+      return test("not " + run + " %s || " + run + " %s 2>&1 | not grep error:",
+                  "");
     // If it declines, the error must be the pass's own and not the verifier's.
     if (fault.argument.empty())
-      return test(run + " %s -o %t || not " + run + " %s --verify-each=false -o %t",
+      return test(run + " %s -o %t || not " + run +
+                      " %s --verify-each=false -o %t",
                   "// The pass must decline, or else leave valid IR.\n");
     body = "//--- input.mlir\n" + body + "//--- wrong.mlir\n" + fault.argument;
-    return test({"split-file %s %t", opt + " --mlir-print-op-generic %t/wrong.mlir -o %t/wrong",
-                 "not " + run + " %t/input.mlir -o %t/output || not diff %t/wrong %t/output"},
-                "// The pass must decline, or else give something other than wrong.mlir.\n");
+    return test(
+        {"split-file %s %t",
+         opt + " --mlir-print-op-generic %t/wrong.mlir -o %t/wrong",
+         "not " + run +
+             " %t/input.mlir -o %t/output || not diff %t/wrong %t/output"},
+        "// The pass must decline, or else give something other than "
+        "wrong.mlir.\n");
   }
   if (fault.action == Action::Read ||
       (fault.action == Action::ReadSpelling && fault.crashed))

@@ -13,7 +13,10 @@ extern const char *const fuzzerTargetName;
 namespace {
 
 struct Fuzzer {
-  Fuzzer() { mutateFor(session.grammar, runner.target); runner.known = replayKnownFaults(session); }
+  Fuzzer() {
+    mutateFor(session.grammar, runner.target);
+    runner.known = replayKnownFaults(session);
+  }
 
   Session session{accDialect()};
   TargetRunner runner{session, *findTarget(fuzzerTargetName)};
@@ -24,7 +27,9 @@ struct Fuzzer {
 /// Puts our flags first, so that the user's override them.
 // NOLINTNEXTLINE(misc-use-internal-linkage)
 extern "C" int LLVMFuzzerInitialize(int *argc, char ***argv) {
-  static std::string maxLength = "-max_len=" + std::to_string(findTarget(fuzzerTargetName)->maxInputSize());
+  static std::string maxLength =
+      "-max_len=" +
+      std::to_string(findTarget(fuzzerTargetName)->maxInputSize());
   static std::vector<char *> arguments{(*argv)[0], maxLength.data()};
   for (const char *flag : tunedFlags)
     arguments.push_back(const_cast<char *>(flag));
@@ -39,7 +44,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   // Not before: crashes outside a guard go to the handlers that libFuzzer has
   // installed by now.
   static auto *fuzzer = new Fuzzer();
-  if (auto report = findNewFault(fuzzer->runner, {data, size}, /*showsModule=*/true)) {
+  if (auto report =
+          findNewFault(fuzzer->runner, {data, size}, /*showsModule=*/true)) {
     llvm::errs() << *report;
     std::abort();
   }

@@ -6,6 +6,7 @@ const accfuzz::LinkedDialect &accfuzz::accDialect() {
   static const LinkedDialect dialect{.grammar = &accGrammar(),
                                      .callAccessors = callAccAccessors,
                                      .callQueries = callAccQueries,
-                                     .callBuilders = callAccBuilders, .passRules = &accPassRules()};
+                                     .callBuilders = callAccBuilders,
+                                     .passRules = &accPassRules()};
   return dialect;
 }

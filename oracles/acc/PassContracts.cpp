@@ -13,7 +13,8 @@ namespace accfuzz {
 constexpr StringRef forHost = "acc-specialize-for-host";
 constexpr StringRef forDevice = "acc-specialize-for-device";
 constexpr StringRef ifLowering = "acc-if-clause-lowering";
-constexpr StringRef hostFallback = "acc-specialize-for-host{enable-host-fallback=true}";
+constexpr StringRef hostFallback =
+    "acc-specialize-for-host{enable-host-fallback=true}";
 
 static void registerPasses() {
   mlir::acc::registerOpenACCPasses();
@@ -31,8 +32,10 @@ static bool isSet(StringRef pass, StringRef option, bool otherwise) {
 
 static PassContract contractOf(StringRef pass, const Execution &run) {
   StringRef name = passName(pass);
-  bool isFallback = name == forHost && isSet(pass, "enable-host-fallback", false);
-  bool removesConstructs = isFallback || name == ifLowering || name == forDevice;
+  bool isFallback =
+      name == forHost && isSet(pass, "enable-host-fallback", false);
+  bool removesConstructs =
+      isFallback || name == ifLowering || name == forDevice;
   bool isImplicitData = name == "acc-implicit-data";
 
   PassContract contract{.hasOneMemory = isFallback};
@@ -44,7 +47,8 @@ static PassContract contractOf(StringRef pass, const Execution &run) {
     contract.excuse = "the host's version of a routine would run on the device";
   else if (removesConstructs && run.writesImplicitPrivate)
     contract.excuse = "acc-implicit-data must run first";
-  else if ((removesConstructs || name == forHost || isImplicitData) && run.namesOriginalOfPrivate)
+  else if ((removesConstructs || name == forHost || isImplicitData) &&
+           run.namesOriginalOfPrivate)
     contract.excuse = "openacc-legalize-data-values must run first";
   else if (isImplicitData && run.impliesReductionCopy &&
            !isSet(pass, "enable-implicit-reduction-copy", true))
@@ -59,15 +63,17 @@ static std::vector<StringRef> builtOn(StringRef pass) {
     return {"canonicalize", forDevice, forHost, hostFallback};
   if (name == forHost)
     return {"canonicalize", forDevice};
-  if (llvm::is_contained({forDevice, StringRef("inline"), StringRef("cse"), StringRef("sccp"),
-                          StringRef("acc-loop-tiling"), StringRef("acc-legalize-serial")},
+  if (llvm::is_contained({forDevice, StringRef("inline"), StringRef("cse"),
+                          StringRef("sccp"), StringRef("acc-loop-tiling"),
+                          StringRef("acc-legalize-serial")},
                          name))
     return {"canonicalize"};
   return {};
 }
 
 const PassRules &accPassRules() {
-  static const PassRules rules{registerPasses, contractOf, builtOn, accTraitsOf};
+  static const PassRules rules{registerPasses, contractOf, builtOn,
+                               accTraitsOf};
   return rules;
 }
 

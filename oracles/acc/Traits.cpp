@@ -13,23 +13,28 @@ namespace {
 
 struct Facts {
   explicit Facts(const Case &source)
-      : source(source), definers(source.values.size()), constructUses(source.values.size()) {
+      : source(source), definers(source.values.size()),
+        constructUses(source.values.size()) {
     source.module.walkConst([&](const Op &op) {
       for (ValueId result : op.results)
         definers[result] = &op;
-      for (StringRef group : {"dataClauseOperands", "privateOperands", "firstprivateOperands", "reductionOperands"})
+      for (StringRef group : {"dataClauseOperands", "privateOperands",
+                              "firstprivateOperands", "reductionOperands"})
         for (ValueId operand : op.group(group))
           constructUses[operand] += op.name != "acc.declare_exit";
       if (op.name == "memref.store" && op.operands[0].size() >= 2)
         copies[op.operands[0][1]] = op.operands[0][0];
-      else if (op.name == "memref.load" && op.results.size() == 1 && !op.operands[0].empty())
+      else if (op.name == "memref.load" && op.results.size() == 1 &&
+               !op.operands[0].empty())
         copies[op.results[0]] = op.operands[0][0];
       else if (op.name == "func.call")
         calls[op.property("callee").drop_front()] = &op;
     });
     source.module.walkConst([&](const Op &op) {
-      if (const Op *call = calls.lookup(op.property("sym_name").trim('"')); call && !op.regions.empty() && !op.regions[0].empty())
-        for (auto [parameter, argument] : zip(op.regions[0][0].arguments, call->operands[0]))
+      if (const Op *call = calls.lookup(op.property("sym_name").trim('"'));
+          call && !op.regions.empty() && !op.regions[0].empty())
+        for (auto [parameter, argument] :
+             zip(op.regions[0][0].arguments, call->operands[0]))
           copies[parameter] = argument;
     });
   }
@@ -39,7 +44,8 @@ struct Facts {
       value = copies.at(value);
     int64_t number = 0;
     if (!definers[value] || definers[value]->name != "arith.constant" ||
-        definers[value]->property("value").split(' ').first.getAsInteger(10, number))
+        definers[value]->property("value").split(' ').first.getAsInteger(
+            10, number))
       return std::nullopt;
     return number;
   }
@@ -65,7 +71,8 @@ struct Facts {
 
   bool anyType(const Op &op, function_ref<bool(StringRef)> test) const {
     return any_of(op.operands, [&](const Values &group) {
-      return any_of(group, [&](ValueId value) { return test(source.typeOf(value)); });
+      return any_of(group,
+                    [&](ValueId value) { return test(source.typeOf(value)); });
     });
   }
 
@@ -91,34 +98,51 @@ static bool isCompute(const Op &op) {
 }
 
 static bool hasSeveralBlocks(const Op &op) {
-  return any_of(op.regions, [](const Region &region) { return region.size() > 1; });
+  return any_of(op.regions,
+                [](const Region &region) { return region.size() > 1; });
 }
 
 static size_t tileCount(const Op &op) {
-  const ClauseEntry *tile = isLoop(op) ? op.clause("tile")->argumentsFor("none") : nullptr;
+  const ClauseEntry *tile =
+      isLoop(op) ? op.clause("tile")->argumentsFor("none") : nullptr;
   return tile ? tile->operands.size() : 0;
 }
 
-/// For an op of the dialect. The earlier a trait comes, the less likely it is to
-/// be in a reduced input by chance.
+/// For an op of the dialect. The earlier a trait comes, the less likely it is
+/// to be in a reduced input by chance.
 constexpr Trait traits[] = {
-    {"a loop with results", [](const Facts &, const Op &op) { return isLoop(op) && !op.results.empty(); }},
-    {"more tile sizes than ranges",
-     [](const Facts &, const Op &op) { return tileCount(op) > op.group("step").size(); }},
+    {"a loop with results",
+     [](const Facts &, const Op &op) {
+       return isLoop(op) && !op.results.empty();
+     }},
+    {"tile sizes that are not one for each range",
+     [](const Facts &, const Op &op) {
+       return tileCount(op) > 0 && tileCount(op) != op.group("step").size();
+     }},
     {"a loop that only wraps other loops",
      [](const Facts &, const Op &op) {
-       return isLoop(op) && op.group("step").empty() && op.property("unstructured").empty();
+       return isLoop(op) && op.group("step").empty() &&
+              op.property("unstructured").empty();
      }},
-    {"a loop of several blocks", [](const Facts &, const Op &op) { return isLoop(op) && hasSeveralBlocks(op); }},
-    {"a construct of several blocks", [](const Facts &, const Op &op) { return !isLoop(op) && hasSeveralBlocks(op); }},
+    {"a loop of several blocks",
+     [](const Facts &, const Op &op) {
+       return isLoop(op) && hasSeveralBlocks(op);
+     }},
+    {"a construct of several blocks",
+     [](const Facts &, const Op &op) {
+       return !isLoop(op) && hasSeveralBlocks(op);
+     }},
     {"a gang, worker or vector argument",
      [](const Facts &, const Op &op) {
-       return !op.group("gangOperands").empty() || !op.group("workerNumOperands").empty() ||
+       return !op.group("gangOperands").empty() ||
+              !op.group("workerNumOperands").empty() ||
               !op.group("vectorOperands").empty();
      }},
     {"a signed or unsigned integer type",
      [](const Facts &facts, const Op &op) {
-       return facts.anyType(op, [](StringRef type) { return type.starts_with("si") || type.starts_with("ui"); });
+       return facts.anyType(op, [](StringRef type) {
+         return type.starts_with("si") || type.starts_with("ui");
+       });
      }},
     {"loop bounds of mixed types",
      [](const Facts &facts, const Op &op) {
@@ -129,11 +153,14 @@ constexpr Trait traits[] = {
      }},
     {"a negative step",
      [](const Facts &facts, const Op &op) {
-       return any_of(op.group("step"), [&](ValueId step) { return facts.constant(step).value_or(0) < 0; });
+       return any_of(op.group("step"), [&](ValueId step) {
+         return facts.constant(step).value_or(0) < 0;
+       });
      }},
     {"loop bounds near their type's limit",
      [](const Facts &facts, const Op &op) {
-       return any_of(Facts::controlOf(op), [&](ValueId value) { return facts.isNearLimit(value); });
+       return any_of(Facts::controlOf(op),
+                     [&](ValueId value) { return facts.isNearLimit(value); });
      }},
     {"an atomic update that is not one op",
      [](const Facts &, const Op &op) {
@@ -142,10 +169,13 @@ constexpr Trait traits[] = {
        if (op.regions[0].empty())
          return true;
        const std::list<Op> &body = op.regions[0][0].ops;
-       return body.size() != 2 || body.back().operands != std::vector{body.front().results};
+       return body.size() != 2 ||
+              body.back().operands != std::vector{body.front().results};
      }},
     {"a data entry op that constructs share",
-     [](const Facts &facts, const Op &op) { return op.results.size() == 1 && facts.constructUses[op.results[0]] > 1; }},
+     [](const Facts &facts, const Op &op) {
+       return op.results.size() == 1 && facts.constructUses[op.results[0]] > 1;
+     }},
     {"nested compute constructs",
      [](const Facts &, const Op &op) {
        unsigned count = 0;
@@ -155,7 +185,8 @@ constexpr Trait traits[] = {
      }},
     {"a privatized variable",
      [](const Facts &, const Op &op) {
-       return is_contained({"acc.private", "acc.firstprivate", "acc.reduction"}, op.name);
+       return is_contained({"acc.private", "acc.firstprivate", "acc.reduction"},
+                           op.name);
      }},
 };
 

@@ -3,4 +3,6 @@
 #include "cli/Cli.h"
 #include "tests/planted/Faults.h"
 
-int main(int argc, char **argv) { return accfuzz::runCli(argc, argv, planted::linkedDialect()); }
+int main(int argc, char **argv) {
+  return accfuzz::runCli(argc, argv, planted::linkedDialect());
+}

@@ -20,8 +20,10 @@ namespace planted {
 static Rules makeRules() {
   Rules rules = accRules();
   rules.ops.clear();
-  rules.directives = {{"Queue", accRules().directive("DeviceTypeOperandsWithKeywordOnly")->spell},
-                      {"Label", accRules().directive("RecipeSym")->spell}};
+  rules.directives = {
+      {"Queue",
+       accRules().directive("DeviceTypeOperandsWithKeywordOnly")->spell},
+      {"Label", accRules().directive("RecipeSym")->spell}};
   return rules;
 }
 
@@ -39,7 +41,8 @@ static Value getCondition(Operation *op) {
 }
 
 static void callQueries(Inspection &inspection) {
-  inspection.expect({"getCondition", "getCondition(op)"}, inspection.operand("condition"),
+  inspection.expect({"getCondition", "getCondition(op)"},
+                    inspection.operand("condition"),
                     [&] { return getCondition(inspection.op); });
 }
 
@@ -58,9 +61,11 @@ static void callBuilders(Construction &construction) {
   };
   callOdsBuilders(construction, ops);
   TypeSwitch<Operation *>(construction.op)
-      .Case<LaunchOp, FenceOp>([&](auto op) { callClauseHelpers<decltype(op)>(construction, ops); })
+      .Case<LaunchOp, FenceOp>(
+          [&](auto op) { callClauseHelpers<decltype(op)>(construction, ops); })
       .Case([&](ScopeOp) {
-        ACCFUZZ_EXPECT_BUILT(construction, "createScope", accfuzz::Op::blank(*construction.intent.spec),
+        ACCFUZZ_EXPECT_BUILT(construction, "createScope",
+                             accfuzz::Op::blank(*construction.intent.spec),
                              createScope(builder, loc));
       });
 }
@@ -69,10 +74,12 @@ const LinkedDialect &linkedDialect() {
   static const Rules rules = makeRules();
   static const std::unique_ptr<Grammar> grammar =
       cantFail(Grammar::load(plantedGrammar().at("planted.json"), rules));
-  static const PassRules passRules{registerPasses, accPassRules().contractOf, accPassRules().builtOn,
-                                   [](const Case &) { return std::vector<StringRef>(); }};
-  static const LinkedDialect dialect{grammar.get(), registerDialect, callAccessors, callQueries,
-                                     callBuilders, &passRules};
+  static const PassRules passRules{
+      registerPasses, accPassRules().contractOf, accPassRules().builtOn,
+      [](const Case &) { return std::vector<StringRef>(); }};
+  static const LinkedDialect dialect{grammar.get(), registerDialect,
+                                     callAccessors, callQueries,
+                                     callBuilders,  &passRules};
   return dialect;
 }
 

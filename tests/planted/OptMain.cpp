@@ -10,5 +10,6 @@ int main(int argc, char **argv) {
   mlir::registerAllDialects(registry);
   planted::registerDialect(registry);
   planted::registerPasses();
-  return mlir::asMainReturnCode(mlir::MlirOptMain(argc, argv, "planted-opt", registry));
+  return mlir::asMainReturnCode(
+      mlir::MlirOptMain(argc, argv, "planted-opt", registry));
 }

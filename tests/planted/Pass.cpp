@@ -24,7 +24,8 @@ protected:
   void runOnOperation() override {
     getOperation()->walk([&](Operation *op) {
       StringRef name = op->getName().getStringRef();
-      if (name == "arith.addi" || (name == "arith.subi" && eager && isOn("pass-wrong")))
+      if (name == "arith.addi" ||
+          (name == "arith.subi" && eager && isOn("pass-wrong")))
         op->setOperands({op->getOperand(1), op->getOperand(0)});
       if (name != "arith.muli")
         return;

@@ -13,13 +13,16 @@ using acc::DeviceTypeAttr;
 namespace planted {
 
 static std::string &switches() {
-  static std::string names = std::getenv("PLANTED") ? std::getenv("PLANTED") : "";
+  static std::string names =
+      std::getenv("PLANTED") ? std::getenv("PLANTED") : "";
   return names;
 }
 
 void switchOn(StringRef faults) { switches() = faults; }
 
-bool isOn(StringRef fault) { return llvm::is_contained(llvm::split(switches(), ','), fault); }
+bool isOn(StringRef fault) {
+  return llvm::is_contained(llvm::split(switches(), ','), fault);
+}
 
 static size_t sizeOf(ArrayAttr array) { return array ? array.size() : 0; }
 
@@ -30,8 +33,10 @@ std::optional<size_t> findDevice(ArrayAttr devices, DeviceType device) {
   return std::nullopt;
 }
 
-ArrayAttr withDevices(MLIRContext *context, ArrayAttr devices, ArrayRef<DeviceType> added) {
-  SmallVector<Attribute> all(devices ? devices.getValue() : ArrayRef<Attribute>());
+ArrayAttr withDevices(MLIRContext *context, ArrayAttr devices,
+                      ArrayRef<DeviceType> added) {
+  SmallVector<Attribute> all(devices ? devices.getValue()
+                                     : ArrayRef<Attribute>());
   for (DeviceType device : added)
     all.push_back(DeviceTypeAttr::get(context, device));
   if (added.empty())
@@ -39,10 +44,12 @@ ArrayAttr withDevices(MLIRContext *context, ArrayAttr devices, ArrayRef<DeviceTy
   return ArrayAttr::get(context, all);
 }
 
-static void printQueue(OpAsmPrinter &printer, Operation *, OperandRange values, TypeRange,
-                       ArrayAttr devices, ArrayAttr keywords) {
-  assert(!(isOn("printer-assertion") && sizeOf(keywords) > 2 && values.empty()));
-  if (values.empty() && sizeOf(keywords) == 1 && findDevice(keywords, DeviceType::None))
+static void printQueue(OpAsmPrinter &printer, Operation *, OperandRange values,
+                       TypeRange, ArrayAttr devices, ArrayAttr keywords) {
+  assert(
+      !(isOn("printer-assertion") && sizeOf(keywords) > 2 && values.empty()));
+  if (values.empty() && sizeOf(keywords) == 1 &&
+      findDevice(keywords, DeviceType::None))
     return;
   llvm::ListSeparator comma;
   printer << "(";
@@ -56,16 +63,18 @@ static void printQueue(OpAsmPrinter &printer, Operation *, OperandRange values, 
   printer << ")";
 }
 
-static ParseResult parseQueue(OpAsmParser &parser,
-                              SmallVectorImpl<OpAsmParser::UnresolvedOperand> &values,
-                              SmallVectorImpl<Type> &types, ArrayAttr &devices,
-                              ArrayAttr &keywords) {
+static ParseResult
+parseQueue(OpAsmParser &parser,
+           SmallVectorImpl<OpAsmParser::UnresolvedOperand> &values,
+           SmallVectorImpl<Type> &types, ArrayAttr &devices,
+           ArrayAttr &keywords) {
   MLIRContext *context = parser.getContext();
   if (parser.parseOptionalLParen()) {
     keywords = withDevices(context, {}, {});
     return success();
   }
-  if (OptionalParseResult list = parser.parseOptionalAttribute(keywords); list.has_value()) {
+  if (OptionalParseResult list = parser.parseOptionalAttribute(keywords);
+      list.has_value()) {
     if (*list)
       return failure();
     if (!isOn("needs-comma") && succeeded(parser.parseOptionalRParen()))
@@ -79,7 +88,8 @@ static ParseResult parseQueue(OpAsmParser &parser,
     keywords = ArrayAttr::get(context, {});
 
   auto parseOne = [&]() -> ParseResult {
-    if (parser.parseOperand(values.emplace_back()) || parser.parseColonType(types.emplace_back()))
+    if (parser.parseOperand(values.emplace_back()) ||
+        parser.parseColonType(types.emplace_back()))
       return failure();
     DeviceTypeAttr device;
     if (succeeded(parser.parseOptionalLSquare()) &&
@@ -165,13 +175,16 @@ static LogicalResult verifyQueue(OpT op) {
   ArrayAttr devices = op.getAsyncOperandsDeviceTypeAttr();
   if (isOn("verifier-signal") && !op.getAsyncOperands().empty())
     sink = devices.size();
-  if (sizeOf(devices) != op.getAsyncOperands().size() && (!isOn("lax-verifier") || op.getAsyncOperands().empty()))
+  if (sizeOf(devices) != op.getAsyncOperands().size() &&
+      (!isOn("lax-verifier") || op.getAsyncOperands().empty()))
     return op.emitOpError("needs one device type for each queue");
-  if ((devices && devices.empty()) || (op.getAsyncOnlyAttr() && op.getAsyncOnlyAttr().empty() && !devices))
+  if ((devices && devices.empty()) ||
+      (op.getAsyncOnlyAttr() && op.getAsyncOnlyAttr().empty() && !devices))
     return op.emitOpError("has an empty array");
   for (size_t i = 0; i < sizeOf(devices); ++i) {
     DeviceType device = cast<DeviceTypeAttr>(devices[i]).getValue();
-    if (op.hasAsyncOnly(device) && !(isOn("asymmetric") && device == DeviceType::Host))
+    if (op.hasAsyncOnly(device) &&
+        !(isOn("asymmetric") && device == DeviceType::Host))
       return op.emitOpError("has async with and without a queue");
   }
   return success();
@@ -183,23 +196,30 @@ LogicalResult FenceOp::verify() { return verifyQueue(*this); }
 namespace {
 
 struct PlantedBytecode : BytecodeDialectInterface {
-  explicit PlantedBytecode(Dialect *dialect) : BytecodeDialectInterface(dialect) {}
+  explicit PlantedBytecode(Dialect *dialect)
+      : BytecodeDialectInterface(dialect) {}
 
-  LogicalResult writeAttribute(Attribute attribute, DialectBytecodeWriter &writer) const override {
+  LogicalResult writeAttribute(Attribute attribute,
+                               DialectBytecodeWriter &writer) const override {
     auto level = dyn_cast<LevelAttr>(attribute);
     if (level)
-      writer.writeVarInt(level.getValue() + (isOn("old-bytecode") && writer.getBytecodeVersion() == 1));
+      writer.writeVarInt(level.getValue() + (isOn("old-bytecode") &&
+                                             writer.getBytecodeVersion() == 1));
     return success(level != nullptr);
   }
   Attribute readAttribute(DialectBytecodeReader &reader) const override {
     uint64_t value = 0;
-    return failed(reader.readVarInt(value)) ? Attribute() : LevelAttr::get(getContext(), value);
+    return failed(reader.readVarInt(value))
+               ? Attribute()
+               : LevelAttr::get(getContext(), value);
   }
 };
 
 } // namespace
 
-void registerDialect(DialectRegistry &registry) { registry.insert<PlantedDialect>(); }
+void registerDialect(DialectRegistry &registry) {
+  registry.insert<PlantedDialect>();
+}
 
 } // namespace planted
 

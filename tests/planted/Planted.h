@@ -6,7 +6,8 @@
 
 namespace planted {
 
-std::optional<size_t> findDevice(mlir::ArrayAttr devices, mlir::acc::DeviceType device);
+std::optional<size_t> findDevice(mlir::ArrayAttr devices,
+                                 mlir::acc::DeviceType device);
 mlir::ArrayAttr withDevices(mlir::MLIRContext *context, mlir::ArrayAttr devices,
                             llvm::ArrayRef<mlir::acc::DeviceType> added);
 

@@ -18,7 +18,8 @@ static const llvm::StringSet<> &calledMethods() {
     for (unsigned seed = 0; seed < 3000; ++seed) {
       Plan plan = Plan::of({"accessors", "queries", "builders"});
       plan.variant = seed;
-      EXPECT_FALSE(judge(session, generateCase(session.grammar, seed), plan).isOurFailure());
+      EXPECT_FALSE(judge(session, generateCase(session.grammar, seed), plan)
+                       .isOurFailure());
     }
     return names;
   }();
@@ -26,7 +27,8 @@ static const llvm::StringSet<> &calledMethods() {
 }
 
 static StringRef excuseFor(StringRef name) {
-  if (name.ends_with("Keyword") || name.ends_with("AttrName") || name.ends_with("AttrStrName"))
+  if (name.ends_with("Keyword") || name.ends_with("AttrName") ||
+      name.ends_with("AttrStrName"))
     return "returns a constant string";
   if (name == "isPointerLikeType" || name == "isMappableType")
     return "asks about a type, and is one isa<>";
@@ -38,7 +40,8 @@ TEST(AccApi, EveryMethodOfEveryOpIsCalled) {
   for (const OpSpec &spec : accDialect().grammar->ops)
     for (const std::string &method : spec.methods) {
       ++methods;
-      EXPECT_NE(calledMethods().contains(spec.name + "::" + method), !excuseFor(method).empty())
+      EXPECT_NE(calledMethods().contains(spec.name + "::" + method),
+                !excuseFor(method).empty())
           << spec.name << "::" << method;
     }
   EXPECT_GT(methods, 200U);
@@ -54,7 +57,9 @@ TEST(AccApi, EveryFreeFunctionIsCalled) {
       continue;
     ++functions;
     std::string suffix = "::acc::" + groups[2].str();
-    bool isCalled = llvm::any_of(calledMethods().keys(), [&](StringRef name) { return name.ends_with(suffix); });
+    bool isCalled = llvm::any_of(calledMethods().keys(), [&](StringRef name) {
+      return name.ends_with(suffix);
+    });
     EXPECT_NE(isCalled, !excuseFor(groups[2]).empty()) << groups[2].str();
   }
   EXPECT_GT(functions, 20U);

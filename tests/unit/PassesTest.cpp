@@ -32,14 +32,16 @@ struct Passes : PlantedTest {
 } // namespace
 
 TEST_F(Passes, ASoundPassGivesNoFinding) {
-  Verdict verdict = check("", {"planted-commute{eager=true}", "cse", "canonicalize"});
+  Verdict verdict =
+      check("", {"planted-commute{eager=true}", "cse", "canonicalize"});
   EXPECT_THAT(signaturesOf(verdict), IsEmpty());
   EXPECT_THAT(verdict.skips, IsEmpty());
 }
 
 TEST_F(Passes, EachWayToGoWrongIsCaught) {
-  EXPECT_THAT(signaturesOf(check("pass-wrong", {"planted-commute{eager=true}"})),
-              ElementsAre("planted-commute: changes the result"));
+  EXPECT_THAT(
+      signaturesOf(check("pass-wrong", {"planted-commute{eager=true}"})),
+      ElementsAre("planted-commute: changes the result"));
   EXPECT_THAT(signaturesOf(check("pass-invalid", {"planted-commute"})),
               ElementsAre("planted-commute: makes invalid IR"));
   EXPECT_THAT(signaturesOf(check("pass-crash", {"planted-commute"})),
@@ -55,12 +57,15 @@ TEST_F(Passes, APassThatDeclinesIsCountedAndNoFinding) {
 }
 
 TEST_F(Passes, TheFirstPassThatGoesWrongIsBlamedAloneWithTheOptionsItNeeds) {
-  Verdict verdict = check("pass-wrong", {"cse", "planted-commute{eager=true}", "sccp"});
+  Verdict verdict =
+      check("pass-wrong", {"cse", "planted-commute{eager=true}", "sccp"});
   ASSERT_EQ(verdict.faults.size(), 1U);
   EXPECT_EQ(verdict.faults[0].pass, "planted-commute{eager=true}");
   EXPECT_THAT(verdict.faults[0].input, HasSubstr("arith.subi"));
   EXPECT_THAT(verdict.faults[0].input, testing::Not(HasSubstr("arith.addi")));
-  EXPECT_EQ(check("pass-invalid", {"planted-commute{eager=true}"}).faults.at(0).pass, "planted-commute");
+  EXPECT_EQ(
+      check("pass-invalid", {"planted-commute{eager=true}"}).faults.at(0).pass,
+      "planted-commute");
 }
 
 TEST_F(Passes, UndefinedBehaviourIsNeverCompared) {
@@ -79,8 +84,11 @@ TEST_F(Passes, GeneratedProgramsShowAWrongResult) {
   planted::switchOn("pass-wrong");
   TargetRunner runner(session, *findTarget("passes"));
   Verdict verdict;
-  for (unsigned seed = 0; seed < 500 && !verdict.find("planted-commute: changes the result"); ++seed)
-    verdict = runner.run(randomInput(session.grammar, InputKind::Program, seed));
+  for (unsigned seed = 0;
+       seed < 500 && !verdict.find("planted-commute: changes the result");
+       ++seed)
+    verdict =
+        runner.run(randomInput(session.grammar, InputKind::Program, seed));
   EXPECT_TRUE(verdict.find("planted-commute: changes the result"));
 }
 
@@ -88,15 +96,20 @@ TEST(PassRegistry, GivesEveryAccPassAndItsOptions) {
   Session session(accDialect());
   std::set<std::string> passes;
   for (unsigned seed = 1; seed < 3000; ++seed)
-    for (const std::string &pass : generatePipeline(session, Choices::fromSeed(seed)))
+    for (const std::string &pass :
+         generatePipeline(session, Choices::fromSeed(seed)))
       passes.insert(pass);
   for (const std::string &pass : passes)
     EXPECT_EQ(findPassError(session, pass), "");
-  EXPECT_THAT(passes, testing::IsSupersetOf(
-                          {"acc-implicit-declare", "acc-implicit-routine{device-type=radeon}",
-                           "acc-loop-tiling{default-tile-size=3}",
-                           "acc-specialize-for-host{enable-host-fallback=true}", "convert-openacc-to-scf",
-                           "offload-livein-value-canonicalization", "inline", "symbol-dce"}));
-  EXPECT_THAT(findPassError(session, "frob"), HasSubstr("no pass named 'frob'"));
+  EXPECT_THAT(
+      passes,
+      testing::IsSupersetOf(
+          {"acc-implicit-declare", "acc-implicit-routine{device-type=radeon}",
+           "acc-loop-tiling{default-tile-size=3}",
+           "acc-specialize-for-host{enable-host-fallback=true}",
+           "convert-openacc-to-scf", "offload-livein-value-canonicalization",
+           "inline", "symbol-dce"}));
+  EXPECT_THAT(findPassError(session, "frob"),
+              HasSubstr("no pass named 'frob'"));
   EXPECT_THAT(findPassError(session, "cse{"), HasSubstr("closing brace"));
 }

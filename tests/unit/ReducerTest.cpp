@@ -11,9 +11,11 @@ using testing::Not;
 namespace {
 
 struct Reducer : PlantedTest {
-  std::string reduced(const std::string &input, StringRef signature, double limit = 10) {
+  std::string reduced(const std::string &input, StringRef signature,
+                      double limit = 10) {
     Examiner examiner{session, {limit}};
-    std::optional<Fault> fault = examiner.confirm(input, Plan::of({"custom"}), signature);
+    std::optional<Fault> fault =
+        examiner.confirm(input, Plan::of({"custom"}), signature);
     if (!fault)
       return "the input does not show it";
     Reduction reduction = reduce(examiner, input, *fault, 60);
@@ -25,7 +27,9 @@ struct Reducer : PlantedTest {
     std::string text;
     for (unsigned part = 0; part < 4; ++part) {
       std::vector<uint8_t> bytes = Choices::randomBytes(4 * seed + part, 64);
-      text += "module {\n" + writeGeneric(generateCase(session.grammar, Choices(bytes))) + "}\n";
+      text += "module {\n" +
+              writeGeneric(generateCase(session.grammar, Choices(bytes))) +
+              "}\n";
     }
     return text;
   }
@@ -36,34 +40,41 @@ struct Reducer : PlantedTest {
 TEST_F(Reducer, LeavesOneOpWithOnlyWhatTheFaultNeeds) {
   planted::switchOn("reverses-operands");
   for (unsigned seed = 1; seed <= 4; ++seed) {
-    std::string text = reduced(large(seed), "custom<Queue>: changes the arguments");
+    std::string text =
+        reduced(large(seed), "custom<Queue>: changes the arguments");
     EXPECT_EQ(StringRef(text).count('\n'), 4U) << text;
     EXPECT_THAT(text, HasSubstr("operandSegmentSizes = array<i32: 2, 0>"));
     EXPECT_EQ(StringRef(text).count("#acc.device_type"), 2U) << text;
-    for (const char *unrelated : {"asyncOnly", "label", "level", "nowait", "loc("})
+    for (const char *unrelated :
+         {"asyncOnly", "label", "level", "nowait", "loc("})
       EXPECT_THAT(text, Not(HasSubstr(unrelated)));
   }
 }
 
 TEST_F(Reducer, DoesNotDriftToASmallerFault) {
   planted::switchOn("needs-comma,drops-keywords");
-  std::string text = reduced(large(1), "custom<Queue>: drops the keyword-only device types");
+  std::string text =
+      reduced(large(1), "custom<Queue>: drops the keyword-only device types");
   EXPECT_THAT(text, HasSubstr("asyncOperandsDeviceType"));
   EXPECT_THAT(signaturesOf(judge(session, text, Plan::of({"custom"}))),
-              testing::ElementsAre("custom<Queue>: drops the keyword-only device types"));
+              testing::ElementsAre(
+                  "custom<Queue>: drops the keyword-only device types"));
 }
 
 TEST_F(Reducer, FallsBackToTokensWhenTheInputDoesNotParse) {
   planted::switchOn("parser-signal");
-  std::string text = reduced(
-      large(2) + "func.func @g(%q: i32) {\n  planted.fence async(%q : i32) label(1) nowait\n return\n}\n",
-      "planted::parseLabel: crashes");
+  std::string text =
+      reduced(large(2) + "func.func @g(%q: i32) {\n  planted.fence async(%q : "
+                         "i32) label(1) nowait\n return\n}\n",
+              "planted::parseLabel: crashes");
   EXPECT_THAT(text, HasSubstr("planted.fence label("));
   EXPECT_LT(text.size(), 50U) << text;
 }
 
 TEST_F(Reducer, ShrinksAHang) {
   planted::switchOn("hang");
-  EXPECT_EQ(reduced("planted.launch async nowait\nplanted.fence\n", "planted::spin: hangs", 0.1),
-            "\"planted.launch\"() <{nowait, operandSegmentSizes = array<i32: 0, 0>}> : () -> ()\n");
+  EXPECT_EQ(reduced("planted.launch async nowait\nplanted.fence\n",
+                    "planted::spin: hangs", 0.1),
+            "\"planted.launch\"() <{nowait, operandSegmentSizes = array<i32: "
+            "0, 0>}> : () -> ()\n");
 }

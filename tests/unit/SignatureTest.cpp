@@ -21,57 +21,73 @@ struct Signature : PlantedTest {
 } // namespace
 
 TEST_F(Signature, AHangIsNamedAfterWhatNeverReturns) {
-  for (const char *op : {"planted.launch nowait", "planted.launch async nowait", "planted.fence nowait"})
+  for (const char *op : {"planted.launch nowait", "planted.launch async nowait",
+                         "planted.fence nowait"})
     EXPECT_THAT(of("hang", op), ElementsAre("planted::spin: hangs"));
 }
 
 TEST_F(Signature, OutOfMemoryIsNotAHang) {
-  EXPECT_THAT(of("memory", "planted.launch nowait"), ElementsAre("planted::hoard: runs out of memory"));
+  EXPECT_THAT(of("memory", "planted.launch nowait"),
+              ElementsAre("planted::hoard: runs out of memory"));
 }
 
 TEST_F(Signature, AStackOverflowIsNamedAfterItsCycle) {
-  EXPECT_THAT(of("recursion", "planted.launch nowait"), ElementsAre("planted::descend: crashes"));
-  EXPECT_THAT(of("recursion", "planted.scope { planted.fence nowait\n planted.end }"),
+  EXPECT_THAT(of("recursion", "planted.launch nowait"),
               ElementsAre("planted::descend: crashes"));
+  EXPECT_THAT(
+      of("recursion", "planted.scope { planted.fence nowait\n planted.end }"),
+      ElementsAre("planted::descend: crashes"));
 }
 
 TEST_F(Signature, ACrashIsNotBlamedOnTheEnclosingOp) {
-  EXPECT_THAT(of("parser-signal", "planted.scope { planted.launch label(1)\n planted.end }"),
+  EXPECT_THAT(of("parser-signal",
+                 "planted.scope { planted.launch label(1)\n planted.end }"),
               ElementsAre("planted::parseLabel: crashes"));
 }
 
 TEST_F(Signature, ASanitizerReportIsACrash) {
   if (!LLVM_ADDRESS_SANITIZER_BUILD)
     GTEST_SKIP() << "needs the asan preset";
-  EXPECT_THAT(of("overread", "planted.launch nowait"), ElementsAre("planted::overread: crashes"));
+  EXPECT_THAT(of("overread", "planted.launch nowait"),
+              ElementsAre("planted::overread: crashes"));
 }
 
 TEST_F(Signature, AProcessThatEndsIsAnErrorForItsInputAlone) {
   planted::switchOn("exit");
-  std::string fine = inFunction("planted.launch"), fatal = inFunction("planted.launch nowait");
+  std::string fine = inFunction("planted.launch"),
+              fatal = inFunction("planted.launch nowait");
   std::vector<std::string> outcomes;
-  Examiner{session}.judgeEach({{&fine, {}}, {&fatal, {}}, {&fine, {}}},
-                              [&](size_t, llvm::Expected<Verdict> verdict) {
-                                outcomes.push_back(verdict ? "ok" : toString(verdict.takeError()));
-                              });
+  Examiner{session}.judgeEach(
+      {{&fine, {}}, {&fatal, {}}, {&fine, {}}},
+      [&](size_t, llvm::Expected<Verdict> verdict) {
+        outcomes.push_back(verdict ? "ok" : toString(verdict.takeError()));
+      });
   EXPECT_THAT(outcomes, ElementsAre("ok", HasSubstr("exit status 3"), "ok"));
 }
 
 TEST_F(Signature, ACrashInOurOwnCodeIsNoFinding) {
-  Verdict verdict = attempt(Action::Read, {}, [&] { return judge(Subject{}, {}); });
+  Verdict verdict =
+      attempt(Action::Read, {}, [&] { return judge(Subject{}, {}); });
   EXPECT_TRUE(verdict.faults.empty());
   EXPECT_TRUE(verdict.isOurFailure());
 }
 
 TEST(FunctionNames, LoseWhatDiffersBetweenBuilds) {
-  EXPECT_EQ(plainFunctionName("llvm::LogicalResult check<a::B<int>, 3>(a::B<int>, char const*)"), "check");
-  EXPECT_EQ(plainFunctionName("(anonymous namespace)::M<int>::get(int) const"), "M::get");
+  EXPECT_EQ(
+      plainFunctionName(
+          "llvm::LogicalResult check<a::B<int>, 3>(a::B<int>, char const*)"),
+      "check");
+  EXPECT_EQ(plainFunctionName("(anonymous namespace)::M<int>::get(int) const"),
+            "M::get");
   EXPECT_EQ(plainFunctionName("parse(P&)::$_0::operator()() const"), "parse");
-  EXPECT_EQ(plainFunctionName("decltype(auto) llvm::cast<A, B>(B&)"), "llvm::cast");
+  EXPECT_EQ(plainFunctionName("decltype(auto) llvm::cast<A, B>(B&)"),
+            "llvm::cast");
 }
 
 TEST(Diagnostics, LoseWhatDiffersBetweenInputs) {
-  EXPECT_EQ(generalize("custom op 'a.b' 12 operands present, but expected 1"), "N operands present");
-  EXPECT_EQ(generalize("'a.b' op type 'i32' is not allowed"), "type '_' is not allowed");
+  EXPECT_EQ(generalize("custom op 'a.b' 12 operands present, but expected 1"),
+            "N operands present");
+  EXPECT_EQ(generalize("'a.b' op type 'i32' is not allowed"),
+            "type '_' is not allowed");
   EXPECT_NE(generalize("expected ','"), generalize("expected ')'"));
 }

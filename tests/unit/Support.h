@@ -27,10 +27,13 @@ struct PlantedTest : testing::Test {
   }
 
   /// An op in generic form with these queues, and any further properties.
-  static std::string queued(const std::string &op, unsigned queues, const std::string &properties) {
-    return "\"planted." + op + "\"(" + std::array{"", "%a", "%a, %b"}[queues] + ") <{" + properties +
-           ", operandSegmentSizes = array<i32: " + std::to_string(queues) + ", 0>}> : (" +
-           std::array{"", "i32", "i32, i32"}[queues] + ") -> ()\n";
+  static std::string queued(const std::string &op, unsigned queues,
+                            const std::string &properties) {
+    return "\"planted." + op + "\"(" + std::array{"", "%a", "%a, %b"}[queues] +
+           ") <{" + properties +
+           ", operandSegmentSizes = array<i32: " + std::to_string(queues) +
+           ", 0>}> : (" + std::array{"", "i32", "i32, i32"}[queues] +
+           ") -> ()\n";
   }
 
   static std::string devices(const std::vector<std::string> &names) {
