@@ -59,9 +59,17 @@ void Stack::keepCommonWith(const Stack &other) {
 }
 
 std::string plainFunctionName(StringRef demangled) {
+  // A return type, whose brackets are not the parameter list.
+  if (demangled.consume_front("decltype"))
+    for (int depth = 0; !demangled.empty();) {
+      char c = demangled.front();
+      demangled = demangled.drop_front();
+      depth += (c == '(') - (c == ')');
+      if (c == ')' && depth == 0)
+        break;
+    }
   std::string text =
-      absl::StrReplaceAll(demangled.str(), {{"(anonymous namespace)::", ""},
-                                            {"decltype(auto) ", ""}});
+      absl::StrReplaceAll(demangled.str(), {{"(anonymous namespace)::", ""}});
   std::string name;
   int depth = 0;
   for (char c : text) {

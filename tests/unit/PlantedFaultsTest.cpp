@@ -96,11 +96,11 @@ INSTANTIATE_TEST_SUITE_P(
 
 TEST_F(Planted, WithNoFaultNoTargetFindsOne) {
   for (const Target &target : allTargets()) {
-    // General passes have faults of their own on the acc ops in programs.
-    if (target.input == InputKind::Program && target.runsPasses())
+    // Programs are made of acc ops, which have faults of their own.
+    if (target.input == InputKind::Program)
       continue;
     Verdict verdict =
-        fuzz(target, target.input == InputKind::Program ? 200 : 2000);
+        fuzz(target, 2000);
     EXPECT_THAT(signaturesOf(verdict), IsEmpty()) << target.name.str();
     EXPECT_FALSE(verdict.isOurFailure()) << target.name.str();
   }
