@@ -1,8 +1,8 @@
 #include "runtime/Execution.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include <algorithm>
 #include <array>
+#include <string_view>
 
 namespace accfuzz {
 
@@ -35,9 +35,12 @@ firstDifference(const std::string &what, const Range &expected,
          quote(right, actual);
 }
 
-static llvm::SmallVector<llvm::StringRef> lines(llvm::StringRef text) {
-  llvm::SmallVector<llvm::StringRef> result;
-  text.split(result, '\n');
+/// Without LLVM, since a bundle's runner compares too.
+static std::vector<std::string_view> lines(std::string_view text) {
+  std::vector<std::string_view> result;
+  for (size_t begin = 0; begin <= text.size();
+       begin += result.back().size() + 1)
+    result.push_back(text.substr(begin, text.find('\n', begin) - begin));
   return result;
 }
 
@@ -47,7 +50,7 @@ std::optional<std::string> compareResults(const Execution &expected,
     return std::string("expected ") + toString(expected.status) + ", got " +
            toString(actual.status) +
            (actual.reason.empty() ? "" : ": " + actual.reason);
-  auto text = [](llvm::StringRef value) { return value.str(); };
+  auto text = [](std::string_view value) { return std::string(value); };
   if (auto difference = firstDifference("output line", lines(expected.output),
                                         lines(actual.output), text))
     return difference;

@@ -123,22 +123,11 @@ static void print(Machine &machine, Operation *op, StringRef name) {
   machine.order.mattered |= machine.order.isForked();
 }
 
-/// The name that a routine's `bind` clause gives a function on the device.
-static StringRef boundName(Machine &machine, Operation *function) {
-  for (StringRef name : routineNames(function))
-    if (Operation *routine = machine.module.lookup(name);
-        isOp(routine, "acc.routine"))
-      if (StringRef bound = machine.module.clauses(routine).bindName;
-          !bound.empty())
-        return bound;
-  return {};
-}
-
 static void call(Machine &machine, Operation *op) {
   StringRef name = attribute<FlatSymbolRefAttr>(op, "callee").getValue();
   Operation *callee = machine.module.lookup(name);
   if (StringRef bound =
-          callee && machine.onDevice ? boundName(machine, callee) : "";
+          callee && machine.onDevice ? machine.module.boundName(callee) : "";
       !bound.empty()) {
     Operation *target = machine.module.lookup(bound);
     if (!isDefinedFunction(target) ||

@@ -75,16 +75,15 @@ void Loop::readRanges() {
   }
 }
 
-void Loop::trace() {
-  if (!machine.onDevice || !machine.traced.insert(op).second)
-    return;
+std::string describeLoop(const Clauses &clauses,
+                         llvm::function_ref<std::string(Value)> show) {
   static constexpr std::array modes = {"seq", "auto", "independent"};
   std::string detail = modes[static_cast<size_t>(clauses.mode)];
   auto add = [&](const char *name, bool present, Value argument) {
     if (present)
       detail += name;
     if (argument)
-      detail += "=" + std::to_string(machine.integer(argument));
+      detail += "=" + show(argument);
   };
   add(" gang", clauses.gang.present, {});
   for (auto [name, value] :
@@ -97,7 +96,15 @@ void Loop::trace() {
     add(" tile", true, size);
   if (clauses.collapse != 1)
     detail += " collapse=" + std::to_string(clauses.collapse);
-  machine.trace(TraceEvent::Kind::Loop, detail);
+  return detail;
+}
+
+void Loop::trace() {
+  if (!machine.onDevice || !machine.traced.insert(op).second)
+    return;
+  machine.trace(TraceEvent::Kind::Loop, describeLoop(clauses, [&](Value value) {
+                  return std::to_string(machine.integer(value));
+                }));
 }
 
 /// The dimension of gangs that shares out the iterations, if one does.

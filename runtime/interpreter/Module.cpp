@@ -63,6 +63,26 @@ const Module::Contents &Module::contents(Operation *op) {
   return *(contentsOf[op] = std::move(found));
 }
 
+Operation *Module::recipeOf(Value operand) {
+  Operation *clause = operand.getDefiningOp();
+  auto name = clause ? attribute<SymbolRefAttr>(clause, "recipe") : nullptr;
+  Operation *recipe = name ? lookup(name.getLeafReference()) : nullptr;
+  if (!isOp(recipe,
+            (clause ? clause->getName().getStringRef() : "").str() + ".recipe"))
+    unsupported("a private variable without its recipe");
+  if (!clauses(clause).bounds.empty())
+    unsupported("a private sub-array");
+  return recipe;
+}
+
+StringRef Module::boundName(Operation *function) {
+  for (StringRef name : routineNames(function))
+    if (Operation *routine = lookup(name); isOp(routine, "acc.routine"))
+      if (StringRef bound = clauses(routine).bindName; !bound.empty())
+        return bound;
+  return {};
+}
+
 void Module::checkSupported() const {
   for (Operation *op : llvm::make_second_range(symbols))
     if (isOp(op, "acc.global_ctor") || isOp(op, "acc.global_dtor"))

@@ -40,6 +40,10 @@ T attribute(mlir::Operation *op, llvm::StringRef name) {
   return op->getAttrOfType<T>(name);
 }
 
+/// A loop's clauses as the trace spells them. `show` spells their arguments.
+std::string describeLoop(const Clauses &clauses,
+                         llvm::function_ref<std::string(mlir::Value)> show);
+
 /// The op itself, then every op nested in it.
 llvm::SmallVector<mlir::Operation *> opsWithin(mlir::Operation *root);
 
@@ -62,6 +66,11 @@ public:
   Handler handler(mlir::Operation *op);
   const Clauses &clauses(mlir::Operation *op);
   const Contents &contents(mlir::Operation *op);
+
+  /// The recipe of a `private`, `firstprivate` or `reduction` operand.
+  mlir::Operation *recipeOf(mlir::Value operand);
+  /// The name that a routine's `bind` clause gives a function on the device.
+  llvm::StringRef boundName(mlir::Operation *function);
 
   /// Rejects what changes a program's meaning without being executed.
   void checkSupported() const;

@@ -6,21 +6,8 @@ using namespace mlir;
 
 namespace accfuzz::interpreter {
 
-static Operation *recipeOf(Machine &machine, Value operand) {
-  Operation *clause = operand.getDefiningOp();
-  auto name = clause ? attribute<SymbolRefAttr>(clause, "recipe") : nullptr;
-  Operation *recipe =
-      name ? machine.module.lookup(name.getLeafReference()) : nullptr;
-  if (!isOp(recipe,
-            (clause ? clause->getName().getStringRef() : "").str() + ".recipe"))
-    unsupported("a private variable without its recipe");
-  if (!machine.module.clauses(clause).bounds.empty())
-    unsupported("a private sub-array");
-  return recipe;
-}
-
 void Privates::add(Value operand, std::optional<Datum> initial) {
-  Operation *recipe = recipeOf(machine, operand);
+  Operation *recipe = machine.module.recipeOf(operand);
   Datum variable = machine.memref(operand);
   Datum source = initial.value_or(variable);
   Time start = machine.order.tick();
