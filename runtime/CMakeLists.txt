@@ -9,3 +9,5 @@ accfuzz_library(accfuzz_host_runtime SOURCES host/*.cpp
        MLIRControlFlowToLLVM MLIRFuncToLLVM MLIRLLVMToLLVMIRTranslation
        MLIRMemRefToLLVM MLIRMemRefTransforms MLIRParser
        MLIRReconcileUnrealizedCasts MLIRSCFToControlFlow MLIRUBToLLVM)
+
+add_subdirectory(offload)

@@ -1,0 +1,42 @@
+/// Launch sizes, and what kernels report of how they really ran.
+
+#ifndef ACCFUZZ_RUNTIME_OFFLOAD_CORE_LAUNCHES_H
+#define ACCFUZZ_RUNTIME_OFFLOAD_CORE_LAUNCHES_H
+
+#include "runtime/offload/core/PresentTable.h"
+
+namespace accfuzz::offload {
+
+/// The functions are the services of the same names.
+class Launches {
+public:
+  Launches(Accelerator &device, Memory &memory, std::vector<TraceEvent> &trace)
+      : device(device), memory(memory), trace(trace) {}
+
+  void shape(ConstructKind kind, unsigned flags,
+             std::span<const uint64_t, 5> sizes, const Queue &queue);
+  uint64_t fitted(size_t index) const;
+  void frame(const Variable &variable, std::string_view formats);
+
+  /// Once all streams are idle: faults if a kernel saw other sizes than were
+  /// planned, and adds the loops and calls that it reached to the trace.
+  void readFrames();
+
+private:
+  struct Launch {
+    Geometry planned;
+    /// Where its notes belong in the trace.
+    size_t position;
+    const Variable *frame = nullptr;
+    std::string_view formats;
+  };
+
+  Accelerator &device;
+  Memory &memory;
+  std::vector<TraceEvent> &trace;
+  std::vector<Launch> launches;
+};
+
+} // namespace accfuzz::offload
+
+#endif // ACCFUZZ_RUNTIME_OFFLOAD_CORE_LAUNCHES_H
