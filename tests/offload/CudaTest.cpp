@@ -129,6 +129,7 @@ class Bundle : public Double {
 protected:
   BundleSummary write(const Samples &samples) {
     std::vector<BundleEntry> entries;
+    entries.reserve(samples.texts.size());
     for (size_t index = 0; index < samples.texts.size(); ++index)
       entries.push_back({samples.texts[index], "label " + std::to_string(index),
                          samples.modules[index], samples.expected[index]});

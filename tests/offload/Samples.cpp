@@ -24,6 +24,7 @@ Samples Samples::generated(unsigned count, uint64_t firstSeed) {
 std::vector<std::string>
 Samples::differences(const std::vector<OffloadResult> &results) const {
   std::vector<std::string> found;
+  found.reserve(results.size());
   for (const OffloadResult &result : results)
     found.push_back(
         compareOffloaded(expected[found.size()], result).value_or(""));

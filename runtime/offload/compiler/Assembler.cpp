@@ -151,7 +151,7 @@ Registers Assembler::call(const llvm::CallInst &call) {
   static constexpr std::array positions = {"tid.", "ntid.", "ctaid.",
                                            "nctaid."};
   if (name.consume_front("llvm.nvvm.read.ptx.sreg."))
-    for (uint16_t kind = 0; kind < positions.size(); ++kind)
+    for (size_t kind = 0; kind < positions.size(); ++kind)
       if (name.consume_front(positions[kind]))
         return {emit({Opcode::Position, 32,
                       static_cast<uint16_t>(3 * kind + name[0] - 'x')})};

@@ -1,6 +1,7 @@
 #include "runtime/offload/core/Thread.h"
 
 #include "runtime/offload/core/Failure.h"
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstring>
@@ -139,7 +140,7 @@ Thread::Thread(const Code &code, std::span<const uint64_t> parameters)
     : code(code), registers(code.registers) {
   if (parameters.size() != code.parameters)
     fault("a kernel gets the wrong number of arguments");
-  std::copy(parameters.begin(), parameters.end(), registers.begin());
+  std::ranges::copy(parameters, registers.begin());
 }
 
 uint64_t Thread::position(Position, unsigned) {

@@ -38,14 +38,13 @@ public:
   /// The barrier that it last reached.
   uint64_t barrier = 0, barrierThreads = 0;
 
-protected:
+private:
   /// Null if the thread may not touch the range in that way.
   virtual uint8_t *find(uint64_t address, uint64_t size, bool atomic) = 0;
   virtual uint64_t allocate(uint64_t size) = 0;
   virtual uint64_t position(Position kind, unsigned dimension);
   virtual uint64_t call(unsigned service, std::span<const uint64_t> arguments);
 
-private:
   uint8_t *access(uint64_t address, uint64_t size, bool atomic = false);
   uint64_t transfer(const Instruction &instruction);
 

@@ -6,7 +6,6 @@
 
 #include "runtime/offload/core/Code.h"
 #include "runtime/offload/core/Failure.h"
-#include <cstring>
 #include <tuple>
 
 namespace accfuzz::offload {
@@ -50,7 +49,7 @@ void decode(T &value, std::string_view &bytes) {
   };
   if constexpr (std::is_trivially_copyable_v<T>) {
     require(sizeof value);
-    std::memcpy(&value, bytes.data(), sizeof value);
+    bytes.copy(reinterpret_cast<char *>(&value), sizeof value);
     bytes.remove_prefix(sizeof value);
   } else if constexpr (requires { value.size(); }) {
     size_t size = 0;

@@ -58,6 +58,7 @@ using Event = struct OpaqueEvent *;
   X(recordEvent, cuEventRecord, Event, StreamHandle)                           \
   X(waitForEvent, cuStreamWaitEvent, StreamHandle, Event, unsigned)
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it is being declared.
 #define ACCFUZZ_DEFINE(name, theirs, value) constexpr int name = value;
 ACCFUZZ_CUDA_CONSTANTS(ACCFUZZ_DEFINE)
 #undef ACCFUZZ_DEFINE

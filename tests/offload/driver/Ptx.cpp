@@ -183,7 +183,9 @@ uint32_t Reader::compute(Type type) {
     return emit(Move, width, source(1));
   if (name == "not")
     return emit(Xor, width, source(1), value("-1"));
-  if (name == "neg" && type.kind != 'f')
+  if (name == "neg" && type.kind == 'f')
+    return emit(Xor, width, source(1), code.addRegister(1ULL << (width - 1)));
+  if (name == "neg")
     return emit(Sub, width, value("0"), source(1));
   if (name == "abs" && type.kind == 'f')
     return emit(And, width, source(1), code.addRegister(~0ULL >> (65 - width)));
