@@ -32,6 +32,8 @@ constexpr Subcommand subcommands[] = {
      "crash-* --out merged", runTriage},
     {"run", "run a program's @main and print what it prints",
      "program.mlir --backend host", runRun},
+    {"bundle", "pack programs and a runner for a GPU machine",
+     "--count 2000 --out bundle.tar.gz", runBundle},
     {"report", "show a campaign", "campaign --format html > report.html",
      runReport}};
 

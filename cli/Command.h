@@ -37,6 +37,12 @@ struct Command {
 /// `90`, `90s`, `10m` or `1h30m`, in seconds.
 double parseDuration(llvm::StringRef flag, const std::string &text);
 
+/// The seed of one of the cases that `--seed` stands for. Neighbouring seeds
+/// share no case.
+inline uint64_t caseSeed(uint64_t seed, uint64_t index) {
+  return seed * 0x9e3779b97f4a7c15 + index;
+}
+
 /// `--dialect`, `--ods` and `-I`.
 class DialectFlags {
 public:
@@ -97,6 +103,7 @@ ExitStatus runGenerate(const Command &command);
 ExitStatus runReduce(const Command &command);
 ExitStatus runTriage(const Command &command);
 ExitStatus runRun(const Command &command);
+ExitStatus runBundle(const Command &command);
 ExitStatus runReport(const Command &command);
 
 } // namespace accfuzz

@@ -1,6 +1,7 @@
 #include "cli/Command.h"
 #include "fuzzers/Campaign.h"
 #include "fuzzers/Worker.h"
+#include "oracles/Offloading.h"
 #include "triage/Report.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -31,7 +32,7 @@ static std::vector<const Target *> chooseTargets(ArrayRef<std::string> names) {
                 ", "));
   std::vector<const Target *> targets;
   for (const Target &target : allTargets())
-    if (names.empty() || is_contained(names, target.name))
+    if (names.empty() ? target.isDefault : is_contained(names, target.name))
       targets.push_back(&target);
   return targets;
 }
@@ -126,6 +127,8 @@ ExitStatus runFuzz(const Command &command) {
                     options.jobs == 1 ? "" : "s");
   if (edgeCounters().empty())
     warn("built with no LLVM source, so coverage guidance is off");
+  if (is_contained(targets, "offload"))
+    errs() << "Offloading to " << localDevice().name << ".\n";
   replay(catalogue, examiner);
 
   StatusLine status{*store, options.seconds};

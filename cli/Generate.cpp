@@ -45,15 +45,14 @@ ExitStatus runGenerate(const Command &command) {
     if (std::error_code error = sys::fs::create_directories(out))
       orFail(createFileError(out, error));
   for (unsigned index = 0; index < count && !outs().has_error(); ++index) {
-    // Far apart, so that neighbouring seeds share no case.
-    uint64_t caseSeed = seed * 0x9e3779b97f4a7c15 + index;
+    uint64_t own = caseSeed(seed, index);
     std::string text;
     if (kind == Kind::Program) {
       text = decodeInput(grammar, InputKind::Program,
-                         randomInput(grammar, InputKind::Program, caseSeed));
+                         randomInput(grammar, InputKind::Program, own));
     } else {
-      Case source = generateCase(grammar, caseSeed);
-      text = form == Form::Custom ? writeCustom(source, caseSeed)
+      Case source = generateCase(grammar, own);
+      text = form == Form::Custom ? writeCustom(source, own)
                                   : writeGeneric(source);
     }
     if (out.empty())

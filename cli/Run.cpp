@@ -1,22 +1,37 @@
 #include "cli/Command.h"
 #include "runtime/Interpreter.h"
 #include "runtime/host/HostBackend.h"
+#include "runtime/offload/Offload.h"
 #include "triage/Inputs.h"
 
 using namespace llvm;
 
 namespace accfuzz {
 
+static Execution offload(mlir::Operation *module, Backend backend,
+                         const std::string &file) {
+  warn("running on " + orFail(describeDevice(backend)));
+  OffloadResult result = runOffloaded(module, {.backend = backend})[0];
+  if (result.status != OffloadResult::Status::Finished) {
+    outs() << result.output;
+    fail(file + ": " + result.reason);
+  }
+  return {.output = result.output, .trace = result.trace};
+}
+
 ExitStatus runRun(const Command &command) {
-  enum class Backend { Reference, Host };
+  enum class Runner { Reference, Host, Cpu, Cuda };
   cl::sub sub(command.flags);
   cl::opt<std::string> file(cl::Positional, cl::Required, sub,
                             cl::desc("FILE"));
-  cl::opt<Backend> backend(
-      "backend", sub, cl::init(Backend::Reference), cl::desc("What runs it"),
-      cl::values(clEnumValN(Backend::Reference, "reference",
-                            "the interpreter (default)"),
-                 clEnumValN(Backend::Host, "host", "MLIR's lowering and JIT")));
+  cl::opt<Runner> backend(
+      "backend", sub, cl::init(Runner::Reference), cl::desc("What runs it"),
+      cl::values(
+          clEnumValN(Runner::Reference, "reference",
+                     "the interpreter (default)"),
+          clEnumValN(Runner::Host, "host", "MLIR's lowering and JIT"),
+          clEnumValN(Runner::Cpu, "cpu", "GPU kernels on a simulated device"),
+          clEnumValN(Runner::Cuda, "cuda", "GPU kernels on an NVIDIA GPU")));
   cl::opt<Device> device(
       "device-type", sub, cl::init(Device::Nvidia),
       cl::desc("Whose clauses the interpreter follows"),
@@ -45,10 +60,15 @@ ExitStatus runRun(const Command &command) {
                                  : verdict.faults[0].signature()));
   OwnedOp module = session.parse(chunks[0].contents);
 
-  Execution execution =
-      backend == Backend::Host
-          ? runOnHost(module.get())
-          : interpret(module.get(), {.device = device, .stepLimit = steps});
+  Execution execution;
+  if (backend == Runner::Reference)
+    execution = interpret(module.get(), {.device = device, .stepLimit = steps});
+  else if (backend == Runner::Host)
+    execution = runOnHost(module.get());
+  else
+    execution =
+        offload(module.get(),
+                backend == Runner::Cuda ? Backend::Cuda : Backend::Cpu, file);
   for (const TraceEvent &event : execution.trace)
     if (trace)
       errs() << toString(event) << "\n";

@@ -1,5 +1,7 @@
 #include "cli/Command.h"
 #include "fuzzers/Target.h"
+#include "oracles/Offloading.h"
+#include "runtime/offload/Bundle.h"
 #include "triage/Files.h"
 #include "triage/Inputs.h"
 #include "triage/Report.h"
@@ -95,11 +97,45 @@ struct Intake {
     files.insert(path);
   }
 
+  /// A failure that the reference shows too goes to the parser or pass at
+  /// fault.
+  Error addGpuResults(const std::string &path) {
+    Expected<BundleResults> results = readBundleResults(path);
+    if (!results)
+      return results.takeError();
+    outs() << formatv("{0}: {1} programs agreed and {2} failed on {3}; {4} of "
+                      "{5} wrong expectations were caught.\n",
+                      path, results->agreed, results->failures.size(),
+                      forTerminal(results->device), results->caught,
+                      results->planted);
+    if (!results->isConclusive())
+      complain(path + ": the run is not conclusive, since programs were left "
+                      "out or wrong expectations missed");
+    for (const BundleResults::Failure &failure : results->failures) {
+      filesWithFaults.insert(path);
+      Plan plan{.variant = 0, .passes = passesIn(failure.label)};
+      if (failure.label != labelOf(Version::AsGiven, {}))
+        plan.oracles = {
+            findOracle(plan.passes.empty() ? "execution" : "passes")};
+      Verdict verdict = orFail(triager.examiner.judge(failure.text, plan));
+      for (const Fault &fault : verdict.faults)
+        orFail(triager.submit(failure.text, fault));
+      Fault own = deviceFault(failure.status, "On " + results->device + ", " +
+                                                  failure.label + ": " +
+                                                  failure.problem);
+      if (verdict.faults.empty() && !triager.store.find(own.signature()))
+        orFail(triager.record(failure.text, failure.text, own));
+    }
+    return Error::success();
+  }
+
   Error addFile(const std::string &path) {
     Expected<std::string> contents = readInput(path);
     if (!contents)
       return contents.takeError();
     files.insert(path);
+    if (isBundleResults(*contents))
+      return addGpuResults(path);
     bool isMlir = StringRef(path).ends_with(".mlir") || isBytecode(*contents);
     if (isMlir || contents->empty()) {
       Expected<std::vector<Chunk>> chunks = splitIntoChunks(path, *contents);
@@ -124,7 +160,7 @@ struct Intake {
     Session &session = triager.examiner.session;
     ArrayRef<uint8_t> bytes = arrayRefFromStringRef(*contents);
     for (const Target &target : allTargets()) {
-      if (namesOne && !isNamed(target))
+      if (namesOne ? !isNamed(target) : !target.isDefault)
         continue;
       batch.push_back({path, decodeInput(session.grammar, target.input, bytes),
                        decodePlan(session, target, bytes), false});

@@ -25,11 +25,11 @@ static void mutateChoices(std::vector<uint8_t> &bytes, Choices &random) {
   bytes.resize(std::max(alignTo(bytes.size(), record), 2 * record));
   size_t records = bytes.size() / record;
   auto statement = bytes.begin() + record * random.between(1, records - 1);
+  bool isDamaged =
+      is_contained({InputKind::NearMiss, InputKind::DeviceClash}, fuzzedKind);
   // Most ops read only the first parts of their record.
-  auto changed =
-      (random.oneIn(fuzzedKind == InputKind::NearMiss ? 2 : 8) ? bytes.begin()
-                                                               : statement) +
-      part * random.below(random.oneIn(2) ? record / part : 6);
+  auto changed = (random.oneIn(isDamaged ? 2 : 8) ? bytes.begin() : statement) +
+                 part * random.below(random.oneIn(2) ? record / part : 6);
   auto randomByte = [&] { return random.below(256); };
   switch (random.below(8)) {
   case 0:

@@ -21,16 +21,15 @@ ArrayRef<Target> allTargets() {
       {"text", InputKind::Text, {"custom"}, 4},
       {"accessors", InputKind::Valid, {"accessors", "queries"}, 1},
       {"builders", InputKind::Valid, {"builders"}, 2},
-      {"symmetry",
-       InputKind::NearMiss,
-       {"symmetry", "generic", "bytecode", "spelling"},
-       2},
+      {"nearmiss", InputKind::NearMiss, {"generic", "bytecode", "spelling"}, 1},
+      {"symmetry", InputKind::DeviceClash, {"symmetry"}, 2},
       {"spelling", InputKind::Valid, {"spelling"}, 1},
       {"generic", InputKind::Valid, {"generic"}, 1},
       {"bytecode", InputKind::Valid, {"bytecode"}, 1},
       {"passes", InputKind::Program, {"passes"}, 8},
       {"syntaxpasses", InputKind::Valid, {"passes"}, 4},
-      {"execution", InputKind::Program, {"execution"}, 1}};
+      {"execution", InputKind::Program, {"execution"}, 1},
+      {"offload", InputKind::Program, {"offload"}, 1, /*isDefault=*/false}};
   return targets;
 }
 
@@ -64,6 +63,8 @@ struct Input {
       removeShapes(source, rareShapes);
     if (kind == InputKind::NearMiss)
       breakOneRule(source, damage);
+    if (kind == InputKind::DeviceClash)
+      repeatOneDevice(source, damage);
     return source;
   }
 

@@ -14,6 +14,8 @@ enum class InputKind {
   Valid,
   /// Choices for a valid case and for one rule to break in it.
   NearMiss,
+  /// The same, where the rule is always one about device types.
+  DeviceClash,
   /// Choices for a whole program.
   Program,
   /// MLIR text.
@@ -26,9 +28,14 @@ struct Target {
   std::vector<llvm::StringRef> oracles;
   /// Its share of a campaign's time.
   unsigned weight;
+  /// Whether a campaign runs it without being told to.
+  bool isDefault = true;
 
   size_t maxInputSize() const;
-  bool runsPasses() const { return llvm::is_contained(oracles, "passes"); }
+  bool runsPasses() const {
+    return llvm::is_contained(oracles, "passes") ||
+           llvm::is_contained(oracles, "offload");
+  }
 };
 
 llvm::ArrayRef<Target> allTargets();

@@ -305,4 +305,12 @@ StringRef breakOneRule(Case &source, Choices choices) {
   return {};
 }
 
+void repeatOneDevice(Case &source, Choices choices) {
+  std::vector<Op *> ops = source.ops();
+  choices.shuffle(ops);
+  for (Op *op : ops)
+    if (Vandal{source, *op, choices}.repeatDevice())
+      return;
+}
+
 } // namespace accfuzz

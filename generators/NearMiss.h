@@ -13,6 +13,9 @@ namespace accfuzz {
 /// something only once MLIR has accepted the attributes' kinds.
 llvm::StringRef breakOneRule(Case &source, Choices choices);
 
+/// The same, but always a device type that is given two clauses, or one twice.
+void repeatOneDevice(Case &source, Choices choices);
+
 } // namespace accfuzz
 
 #endif // ACCFUZZ_GENERATORS_NEARMISS_H

@@ -1,5 +1,5 @@
 accfuzz_library(accfuzz_oracles SOURCES *.cpp acc/*.cpp
-  LINK accfuzz_generators accfuzz_runtime MLIRFuncInlinerExtension MLIRTransforms
+  LINK accfuzz_generators accfuzz_offload MLIRFuncInlinerExtension MLIRTransforms
        MLIROpenACCToSCF MLIROpenACCTransforms MLIRArithDialect MLIRBytecodeWriter
        MLIRControlFlowDialect MLIRFuncDialect MLIROpenACCDialect MLIRParser
        MLIRSCFDialect)

@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <cstring>
 #include <new>
+#include <pthread.h>
 #include <sanitizer/asan_interface.h>
 #include <sys/resource.h>
 #include <sys/time.h>
@@ -125,6 +126,9 @@ static bool installHandlers() {
   for (int number : crashSignals)
     handle(number, onCrashSignal);
 
+  // A child must not jump into its parent's code.
+  pthread_atfork(nullptr, nullptr, [] { state.escape = nullptr; });
+
   llvm::install_fatal_error_handler([](void *, const char *reason, bool) {
     abandon(Crash::Assertion, reason);
   });
@@ -174,8 +178,6 @@ void enforceLimits(Limits limits) {
   handle(SIGPROF, onTick);
   setTickRate(ticksPerSecond);
 }
-
-void leaveGuards() { state.escape = nullptr; }
 
 unsigned crashCount() { return state.crashCount; }
 

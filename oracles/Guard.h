@@ -33,9 +33,6 @@ struct Limits {
 /// that spends as long outside any guard exits.
 void enforceLimits(Limits limits);
 
-/// For a forked child, which must not jump into its parent's code.
-void leaveGuards();
-
 /// How many guarded actions this process has abandoned.
 unsigned crashCount();
 

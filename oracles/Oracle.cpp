@@ -1,5 +1,6 @@
 #include "oracles/Oracle.h"
 
+#include "oracles/Offloading.h"
 #include "oracles/Runs.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -32,7 +33,9 @@ ArrayRef<Oracle> allOracles() {
        "a program runs the same after print and reparse, and bytecode", true,
        deviceVariants, checkExecutionRoundTrip},
       {"passes", "a pass leaves valid IR that computes the same", true,
-       deviceVariants, checkPasses}};
+       deviceVariants, checkPasses},
+      {"offload", "a device gives the reference's results", false, versionCount,
+       checkOffload}};
   return oracles;
 }
 

@@ -13,7 +13,8 @@ namespace accfuzz {
 struct Oracle {
   llvm::StringRef name;
   llvm::StringRef property;
-  /// False if its faults lie in the API alone and would show on most files.
+  /// False if `check` runs it only on request: it judges the API or a device,
+  /// more than the file.
   bool judgesFiles;
   /// In how many ways it can be run, such as once for each bytecode version.
   unsigned variants;
@@ -55,6 +56,7 @@ Verdict checkAccessors(const Subject &subject, unsigned variant);
 Verdict checkQueries(const Subject &subject, unsigned variant);
 Verdict checkExecutionRoundTrip(const Subject &subject, unsigned device);
 Verdict checkPasses(const Subject &subject, unsigned device);
+Verdict checkOffload(const Subject &subject, unsigned version);
 Verdict checkBuilders(const Subject &subject, unsigned variant);
 
 /// Runs a check under a guard. `argument` is read only after a crash.

@@ -77,9 +77,7 @@ static StringRef firstDefect(const Subject &subject) {
   return {};
 }
 
-/// Whether an op uses a value that was erased. The verifier would read freed
-/// memory, so this compares addresses alone.
-static bool usesErasedValue(mlir::Operation *module) {
+bool usesErasedValue(mlir::Operation *module) {
   DenseSet<mlir::Value> defined;
   module->walk([&](mlir::Operation *op) {
     defined.insert_range(op->getResults());

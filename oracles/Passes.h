@@ -45,6 +45,10 @@ std::vector<std::string> generatePipeline(Session &session, Choices choices);
 /// go to `session.diagnostic`.
 bool runPass(Session &session, llvm::StringRef pass, mlir::Operation *module);
 
+/// Whether an op uses a value that was erased. The verifier would read freed
+/// memory, so this compares addresses alone.
+bool usesErasedValue(mlir::Operation *module);
+
 /// The signatures that a pass's fault could have once its input is reduced. For
 /// the reduced input, the first is the one.
 std::vector<Fault> possibleNames(const Fault &fault, const Case &input,

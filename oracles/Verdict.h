@@ -47,7 +47,9 @@ enum class Action {
   /// Run the C++ statements in `Fault::argument`.
   CallApi,
   /// Run `Fault::pass`. `Fault::argument` is its output, if that verifies.
-  RunPass
+  RunPass,
+  /// Run it on a device, which no stock tool can.
+  Offload
 };
 
 constexpr llvm::StringRef errorWithSuccess = "reports an error and succeeds";

@@ -33,7 +33,6 @@ Expected<std::unique_ptr<Child>> Child::start(function_ref<void(Send)> main,
   // Ctrl-C reaches the whole group, and the parent decides what it means.
   std::signal(SIGINT, SIG_IGN);
   std::signal(SIGTERM, SIG_DFL);
-  leaveGuards();
   if (!keepsStderr)
     dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
   raw_fd_ostream channel(ends[1], /*shouldClose=*/false);

@@ -82,6 +82,7 @@ static std::string stepsFor(const Fault &fault) {
            absl::StrReplaceAll(passFlag(fault.pass), {{"{", "{{"}});
   case Action::Read:
   case Action::CallApi:
+  case Action::Offload:
     return "{0} reproducer.mlir";
   }
   llvm_unreachable("unknown action");
@@ -115,6 +116,11 @@ void demonstrate(Finding &finding, const Fault &fault, StringRef tool,
                  Limits limits) {
   if (fault.action == Action::CallApi && !fault.shouldBeRejected) {
     finding.stockResult = "no mlir-opt command reaches it; test.cpp does";
+    return;
+  }
+  if (fault.action == Action::Offload) {
+    finding.stockResult = "no stock tool offloads; the fault is in accfuzz's "
+                          "lowering, MLIR's or the driver";
     return;
   }
   SmallString<128> folder;

@@ -84,13 +84,25 @@ Expected<const Finding *> Triager::submit(const std::string &input,
           ? Reduction{entry->reproducer(), *catalogued}
           : reduce(examiner, suspected.inputOr(input), *seen, reductionSeconds);
 
-  Finding finding{.signature = signature,
+  Expected<const Finding *> stored =
+      record(input, reproducer, fault, foundAfter);
+  if (stored)
+    if (Error error = addOps(store.findings.back(), {seen->op}))
+      return error;
+  return stored;
+}
+
+Expected<const Finding *> Triager::record(const std::string &input,
+                                          const std::string &reproducer,
+                                          const Fault &fault,
+                                          double foundAfter) {
+  Finding finding{.signature = fault.signature(),
                   .oracle = fault.oracle,
                   .dialect = examiner.session.grammar.dialect,
                   .pass = fault.pass,
                   .severity = fault.severity,
                   .reach = fault.reach,
-                  .ops = {seen->op, fault.op},
+                  .ops = {fault.op},
                   .detail = fault.detail,
                   .before = fault.before,
                   .after = fault.after,
@@ -98,7 +110,7 @@ Expected<const Finding *> Triager::submit(const std::string &input,
                   .foundAfter = foundAfter,
                   .files = {{"reproducer.mlir", reproducer}}};
   finding.ops.erase("");
-  annotate(finding, entry);
+  annotate(finding, catalogue.find(finding.signature));
   addCompanionInput(finding, fault);
   if (fault.action == Action::RunPass &&
       fault.severity == Severity::WrongResult)
@@ -106,7 +118,7 @@ Expected<const Finding *> Triager::submit(const std::string &input,
   demonstrate(finding, fault, stockTool, examiner.limits);
   if (fault.action == Action::CallApi && !fault.shouldBeRejected)
     finding.files["test.cpp"] = writeGoogleTest(finding, fault);
-  else
+  else if (fault.action != Action::Offload)
     finding.files["test.mlir"] = writeLitTest(finding, fault);
   finding.files["original.mlir"] = input;
   finding.files["detail.txt"] = StringRef(finding.detail).rtrim().str() + "\n";

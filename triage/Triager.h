@@ -22,6 +22,12 @@ struct Triager {
                                          const Fault &suspected,
                                          double foundAfter = 0);
 
+  /// Stores a fault as it is, such as one that only another machine can show.
+  llvm::Expected<const Finding *> record(const std::string &input,
+                                         const std::string &reproducer,
+                                         const Fault &fault,
+                                         double foundAfter = 0);
+
   /// Takes over a finding of another campaign, whether or not this MLIR has it.
   llvm::Error merge(Finding foreign);
 

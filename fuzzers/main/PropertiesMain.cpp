@@ -19,7 +19,7 @@ int main(int argc, char **argv) {
     }
   }
   for (const Target &target : allTargets())
-    if (argc == 1 && target.input != InputKind::Text)
+    if (argc == 1 && target.isDefault && target.input != InputKind::Text)
       targets.push_back(&target);
 
   Session session(accDialect());

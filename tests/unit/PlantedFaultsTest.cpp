@@ -99,8 +99,7 @@ TEST_F(Planted, WithNoFaultNoTargetFindsOne) {
     // Programs are made of acc ops, which have faults of their own.
     if (target.input == InputKind::Program)
       continue;
-    Verdict verdict =
-        fuzz(target, 2000);
+    Verdict verdict = fuzz(target, 2000);
     EXPECT_THAT(signaturesOf(verdict), IsEmpty()) << target.name.str();
     EXPECT_FALSE(verdict.isOurFailure()) << target.name.str();
   }

@@ -80,7 +80,8 @@ TEST(FunctionNames, LoseWhatDiffersBetweenBuilds) {
   EXPECT_EQ(plainFunctionName("(anonymous namespace)::M<int>::get(int) const"),
             "M::get");
   EXPECT_EQ(plainFunctionName("parse(P&)::$_0::operator()() const"), "parse");
-  EXPECT_EQ(plainFunctionName("decltype (new (0) A(f<B>())) std::make<A>(A*)"), "std::make");
+  EXPECT_EQ(plainFunctionName("decltype (new (0) A(f<B>())) std::make<A>(A*)"),
+            "std::make");
   EXPECT_EQ(plainFunctionName("decltype(auto) llvm::cast<A, B>(B&)"),
             "llvm::cast");
 }
