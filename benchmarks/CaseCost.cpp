@@ -22,6 +22,7 @@ int main() {
   Session session(accDialect());
   describeStacks(false);
   std::vector<std::vector<uint8_t>> inputs;
+  inputs.reserve(caseCount);
   for (unsigned seed = 0; seed < caseCount; ++seed)
     inputs.push_back(randomInput(session.grammar, InputKind::Valid, seed));
 
@@ -39,6 +40,7 @@ int main() {
     if (own == 0) {
       Session plain(accDialect());
       std::vector<OwnedOp> modules;
+      modules.reserve(inputs.size());
       for (const std::vector<uint8_t> &input : inputs)
         modules.push_back(plain.parse(runner.textOf(input)));
       own = microsecondsEach([&](unsigned index) {

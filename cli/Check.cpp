@@ -68,12 +68,13 @@ struct Checker {
     }
     for (auto [index, chunk] : enumerate(*chunks))
       batch.push_back({path, index, std::move(chunk)});
-    if ((bytes += contents->size()) > batchBytes)
+    bytes += contents->size();
+    if (bytes > batchBytes)
       flush();
   }
 
   void flush() {
-    std::vector<Examiner::Item> items;
+    SmallVector<Examiner::Item> items;
     for (const Piece &piece : batch)
       items.push_back({&piece.chunk.contents, plan});
     examiner.judgeEach(items, [&](size_t i, Expected<Verdict> verdict) {

@@ -31,7 +31,7 @@ ExitStatus runReduce(const Command &command) {
       orFail(splitIntoChunks(file, orFail(readInput(file))));
   const Examiner &examiner = examinerFlags.examiner();
   Plan plan = oracleFlags.plan(examiner.session);
-  std::vector<Examiner::Item> items;
+  SmallVector<Examiner::Item> items;
   for (const Chunk &chunk : chunks)
     items.push_back({&chunk.contents, plan});
 

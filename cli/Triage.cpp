@@ -169,7 +169,7 @@ struct Intake {
   }
 
   void flush() {
-    std::vector<Examiner::Item> items;
+    SmallVector<Examiner::Item> items;
     for (const Input &input : batch)
       items.push_back({&input.contents, input.plan});
     std::vector<std::pair<const Input *, Fault>> seen;

@@ -10,9 +10,10 @@
 
 using namespace llvm;
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier)
+// NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C" [[gnu::weak]] uint8_t __start___sancov_cntrs[],
     __stop___sancov_cntrs[];
+// NOLINTEND(bugprone-reserved-identifier)
 extern "C" int LLVMFuzzerRunDriver(int *argc, char ***argv,
                                    int (*callback)(const uint8_t *, size_t));
 
@@ -47,8 +48,7 @@ public:
     for (const Fault &fault : verdict.faults)
       noteFault(fault, bytes);
     runner.stepAround(verdict);
-    std::transform(edges.begin(), edges.end(), edgeCounters().begin(),
-                   edges.begin(), std::bit_or());
+    std::ranges::transform(edges, edgeCounters(), edges.begin(), std::bit_or());
 
     // One that crashes would do so again in each worker that loads the corpus.
     bool isWorthKeeping =
@@ -85,8 +85,8 @@ private:
     std::string signature = fault.signature();
     runner.known.insert(signature);
     Sighting &sighting = sightings[signature];
-    if (isPowerOf2_64(++sighting.count) &&
-        countr_zero(sighting.count) % 2 == 0 &&
+    ++sighting.count;
+    if (isPowerOf2_64(sighting.count) && countr_zero(sighting.count) % 2 == 0 &&
         !setup.stored.contains(signature))
       send(json::Object{{"fault", toJson(fault)},
                         {"input", toHex(runner.textOf(bytes))}});
@@ -148,7 +148,7 @@ void runWorker(const WorkerSetup &setup, Child::Send send) {
   for (const char *signal :
        {"segv", "bus", "abrt", "ill", "fpe", "trap", "int", "term", "xfsz"})
     flags.push_back(std::string("-handle_") + signal + "=0");
-  std::vector<char *> arguments;
+  SmallVector<char *> arguments;
   for (std::string &flag : flags)
     arguments.push_back(flag.data());
   int argc = arguments.size();

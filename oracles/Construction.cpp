@@ -17,7 +17,7 @@ Construction::Construction(const Subject &subject, const Op &intent,
                            Operation *op, Verdict &verdict, uint64_t variant)
     : OpUnderTest(subject, intent, op, verdict), builder(op), loc(op->getLoc()),
       choices(Choices::fromSeed(llvm::xxh3_64bits(intent.name) + variant +
-                                31 * op->getNumOperands())) {}
+                                uint64_t{31} * op->getNumOperands())) {}
 
 Op Construction::meant() const {
   Op result = Op::blank(*intent.spec);

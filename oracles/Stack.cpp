@@ -15,9 +15,10 @@
 using namespace llvm;
 
 // The address and flags of each instrumented edge; null with no overlay.
-// NOLINTNEXTLINE(bugprone-reserved-identifier)
+// NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C" [[gnu::weak]] const uintptr_t __start___sancov_pcs[],
     __stop___sancov_pcs[];
+// NOLINTEND(bugprone-reserved-identifier)
 
 namespace accfuzz {
 

@@ -85,7 +85,7 @@ struct Fault {
   /// `input` has been reduced.
   bool isReduced = false;
 
-  const std::string &inputOr(const std::string &judged) const {
+  std::string inputOr(const std::string &judged) const {
     return input.empty() ? judged : input;
   }
   /// Whether it is a hang or a full memory.

@@ -32,7 +32,7 @@ Error Catalogue::addFolder(StringRef folder, StringRef dialect, Warn warn) {
 }
 
 std::vector<Finding> Catalogue::expire(const Examiner &examiner) {
-  std::vector<Examiner::Item> items;
+  SmallVector<Examiner::Item> items;
   for (const Finding &entry : entries)
     items.push_back(
         {&entry.reproducer(), Plan::toShow(entry.oracle, entry.pass)});

@@ -133,7 +133,7 @@ static void addRegionEdits(const Op &op, std::vector<Edit> &edits) {
 static void addClauseEdits(const Case &source, const Op &op,
                            std::vector<Edit> &edits) {
   for (auto [c, clause] : enumerate(op.clauses)) {
-    auto add = [&](auto change) {
+    auto add = [&](const auto &change) {
       edits.emplace_back([=](Case &edited, Op &owner) {
         change(owner.clauses[c].entries);
         encodeClause(*edited.grammar, owner, owner.clauses[c]);

@@ -26,9 +26,11 @@ Expected<std::string> readInput(StringRef path) {
   std::string contents;
   char piece[1 << 16];
   Expected<size_t> size = 1;
-  while (size && *size > 0 && contents.size() <= maxInputBytes)
-    if ((size = sys::fs::readNativeFile(*file, piece)))
+  while (size && *size > 0 && contents.size() <= maxInputBytes) {
+    size = sys::fs::readNativeFile(*file, piece);
+    if (size)
       contents.append(piece, *size);
+  }
   if (path != "-")
     std::ignore = sys::fs::closeFile(*file);
   if (!size)

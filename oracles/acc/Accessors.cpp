@@ -74,7 +74,7 @@ void expectForEachDevice(Inspection &inspection,
     size_t mentions = 0;
     for (const Clause *clause : clauses)
       mentions +=
-          2 * !clause->defect.empty() +
+          (clause->defect.empty() ? 0 : 2) +
           llvm::count_if(clause->entries, [&](const ClauseEntry &entry) {
             return entry.device == keyword;
           });

@@ -22,6 +22,7 @@ std::ostream &operator<<(std::ostream &out, const Planting &planting) {
   return out << planting.fault;
 }
 
+// NOLINTNEXTLINE(misc-multiple-inheritance): how GoogleTest adds a parameter.
 struct Planted : PlantedTest, testing::WithParamInterface<Planting> {
   Verdict fuzz(const Target &target, unsigned count) {
     TargetRunner runner(session, target);
