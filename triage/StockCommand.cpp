@@ -112,10 +112,16 @@ static std::string commandFor(const Fault &fault) {
   return "diff <({0} reproducer.mlir" + show + ") <(" + steps + show + ")";
 }
 
+static bool isAssertion(const Fault &fault) {
+  return fault.crashed && StringRef(fault.detail).contains("Assertion `");
+}
+
 void demonstrate(Finding &finding, const Fault &fault, StringRef tool,
                  Limits limits) {
   if (fault.action == Action::CallApi && !fault.shouldBeRejected) {
     finding.stockResult = "no mlir-opt command reaches it; test.cpp does";
+    if (isAssertion(fault))
+      finding.stockResult += " in a build with assertions";
     return;
   }
   if (fault.action == Action::Offload) {
@@ -170,7 +176,7 @@ void demonstrate(Finding &finding, const Fault &fault, StringRef tool,
   StringRef detail = fault.detail;
   if (isShown)
     finding.stockResult = "shown";
-  else if (crashes && detail.contains("Assertion `"))
+  else if (isAssertion(fault))
     finding.stockResult = "only a build with assertions shows it";
   else if (crashes && detail.starts_with("AddressSanitizer"))
     finding.stockResult = "only a build with AddressSanitizer shows it";

@@ -74,7 +74,10 @@ std::string writeLitTest(const Finding &finding, const Fault &fault) {
 
   if (fault.member.empty() && !fault.before.empty())
     return test({opt + " %s -o %t", steps + " | diff %t -"}, "");
-  if (std::string check = checkFor(fault); !check.empty())
+  // An attribute's own parser may have changed it before the round trip began.
+  bool isAsWritten = fault.before == "unit" ||
+                     StringRef(finding.reproducer()).contains(fault.before);
+  if (std::string check = checkFor(fault); isAsWritten && !check.empty())
     return test(steps + show + " | FileCheck %s", check);
   if (fault.action != Action::ReadSpelling)
     return test({opt + " %s" + show + " -o %t", steps + show + " | diff %t -"},
