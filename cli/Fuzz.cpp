@@ -75,10 +75,9 @@ static void replay(Catalogue &catalogue, const Examiner &examiner) {
   errs() << formatv("Known findings: {0} still fail and are stepped around; "
                     "{1} no longer fail.\n",
                     catalogue.entries.size(), fixed.size());
-  for (const Finding &entry : catalogue.entries)
-    errs() << "  still fails: " << forTerminal(entry.signature) << "\n";
+
   for (const Finding &entry : fixed)
-    errs() << "  fixed:       " << forTerminal(entry.signature) << "\n";
+    errs() << "  fixed: " << forTerminal(entry.signature) << "\n";
 }
 
 ExitStatus runFuzz(const Command &command) {

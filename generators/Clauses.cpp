@@ -182,8 +182,6 @@ bool removeShapes(Case &source, const StringSet<> &shapes) {
   return removed;
 }
 
-constexpr StringRef wrongArity = "a single operand whose segment size is not 1";
-
 bool hasWrongArity(const Op &op) {
   return any_of(zip(op.spec->operands, op.operands), [](auto pair) {
     auto [spec, group] = pair;

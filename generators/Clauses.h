@@ -35,6 +35,8 @@ llvm::SmallVector<llvm::StringRef> defectsOf(const Op &op);
 
 /// One of those: a group that must have one operand has none, or several.
 bool hasWrongArity(const Op &op);
+inline constexpr llvm::StringRef wrongArity =
+    "a single operand whose segment size is not 1";
 
 /// Removes every defect but `spared`.
 void mendDefects(Case &source, llvm::StringRef spared = {});

@@ -4,6 +4,7 @@
 #include "generators/Clauses.h"
 #include "oracles/Guard.h"
 #include "oracles/Oracle.h"
+#include "oracles/Quarantine.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -117,12 +118,15 @@ static Verdict blameDefects(const Subject &subject, const Plan &plan,
 Verdict judge(Subject subject, const Plan &plan) {
   subject.passes = plan.passes;
   Verdict verdict = runOracles(subject, plan);
-  if (verdict.faults.empty() || !verdict.wasAccepted() || hasPassedLimit())
+  if (verdict.faults.empty() || hasPassedLimit())
     return verdict;
   StringMap<StringRef> opsByDefect;
   for (auto [op, built] : subject.ops)
     for (StringRef defect : defectsOf(*op))
-      opsByDefect.try_emplace(defect, op->name);
+      // With a wrong arity each getter reads out of bounds, so where a
+      // verifier then crashes is chance. Any other crash of one is its own.
+      if (verdict.wasAccepted() || defect == wrongArity)
+        opsByDefect.try_emplace(defect, op->name);
   if (opsByDefect.empty())
     return verdict;
   return blameDefects(subject, plan, opsByDefect, verdict);
@@ -142,12 +146,16 @@ Verdict judge(Session &session, Case source, const Plan &plan) {
 Verdict judge(Session &session, const std::string &input, const Plan &plan) {
   session.beginCase();
   Subject subject;
-  if (auto refused = admit(session, Reach::Text, [&] {
-        if (OwnedOp module = session.parse(input))
-          subject = session.lift(std::move(module));
-        return subject.module != nullptr;
-      }))
-    return *refused;
+  {
+    // MLIR's parser writes to what it has freed on some malformed text.
+    Quarantine quarantine;
+    if (auto refused = admit(session, Reach::Text, [&] {
+          if (OwnedOp module = session.parse(input))
+            subject = session.lift(std::move(module));
+          return subject.module != nullptr;
+        }))
+      return *refused;
+  }
   return judge(std::move(subject), plan);
 }
 

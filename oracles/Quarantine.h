@@ -1,4 +1,4 @@
-/// Keeps a pass that uses what it has freed from corrupting the heap.
+/// Keeps MLIR code that uses what it has freed from corrupting the heap.
 
 #ifndef ACCFUZZ_ORACLES_QUARANTINE_H
 #define ACCFUZZ_ORACLES_QUARANTINE_H
