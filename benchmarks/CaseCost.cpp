@@ -29,7 +29,9 @@ int main() {
   double own = 0;
   llvm::outs() << "target      µs a case  over MLIR's own  ops a case\n";
   for (const Target &target : allTargets()) {
-    if (target.input == InputKind::Text)
+    // A pass can hang, so those targets need a campaign's workers around them.
+    if (target.input == InputKind::Text || target.input == InputKind::Program ||
+        target.runsPasses())
       continue;
     // A first round fills the caches and learns the known faults, as the first
     // second of a campaign does.

@@ -149,8 +149,15 @@ void TargetRunner::settleNames(Verdict &verdict, const std::string &input) {
       continue;
     }
     bool seemsKnown = mayBeKnown(session, input, fault, known);
-    double start = cpuSeconds(),
-           allowed = seemsKnown ? 0.03 * start : 10 + 0.5 * start;
+    // A message that is rare for the pass hints at another cause.
+    std::string complaint = passName(fault.pass).str() + fault.symptom +
+                            StringRef(fault.detail).split('\n').first.str();
+    erase_if(complaint, isDigit);
+    unsigned &timesNamed = complaints[complaint];
+    bool isRare = timesNamed < 2;
+    double start = cpuSeconds(), allowed = !seemsKnown ? 10 + 0.5 * start
+                                           : isRare    ? 0.3 * start
+                                                       : 0.03 * start;
     if (budgetsNaming ? namingSeconds > allowed : seemsKnown) {
       verdict.add(
           Verdict::skipped("passes: a fault of " + passName(fault.pass).str() +
@@ -160,6 +167,7 @@ void TargetRunner::settleNames(Verdict &verdict, const std::string &input) {
     }
     verdict.add(nameFault({session}, input, fault));
     namingSeconds += cpuSeconds() - start;
+    ++timesNamed;
   }
 }
 

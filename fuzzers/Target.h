@@ -80,6 +80,8 @@ private:
   void settleNames(Verdict &verdict, const std::string &input);
 
   double namingSeconds = 0;
+  /// How many faults have been named, by pass and message.
+  llvm::StringMap<unsigned> complaints;
   llvm::StringSet<> rareShapes;
 };
 

@@ -226,15 +226,18 @@ std::vector<Fault> possibleNames(const Fault &fault, const Case &input,
     traits = rules->traitsOf(input);
   }
   std::vector<Fault> names;
-  auto add = [&](const std::string &symptom) {
+  auto add = [&](const std::string &symptom, StringRef trait = {}) {
     for (StringRef pass : passes)
-      names.push_back({.severity = fault.severity,
-                       .culprit = passName(pass).str(),
-                       .symptom = symptom});
+      names.push_back(
+          {.severity = fault.severity,
+           .culprit =
+               passName(trait.empty() ? pass : rules->handlerOf(pass, trait))
+                   .str(),
+           .symptom = symptom});
   };
   // One cause may make invalid IR of one input and miscompile the next.
   for (StringRef trait : traits)
-    add("mishandles " + trait.str());
+    add("mishandles " + trait.str(), trait);
   // Failing that, the op that the rest is most likely there to hold. Ops with
   // clauses or results are in most inputs, so another comes first.
   SmallVector<std::tuple<int, int, StringRef>> ops;

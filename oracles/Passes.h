@@ -28,6 +28,8 @@ struct PassRules {
   /// The unusual things in a module, in words, the most unusual first. One that
   /// survives reduction says what a pass mishandles.
   std::vector<llvm::StringRef> (*traitsOf)(const Case &source);
+  /// The pass whose code deals with `trait` when `pass` runs: mostly itself.
+  llvm::StringRef (*handlerOf)(llvm::StringRef pass, llvm::StringRef trait);
 };
 
 inline llvm::StringRef passName(llvm::StringRef pass) {

@@ -279,6 +279,25 @@ static void addResultEdits(const Case &source, const Op &op,
             Case &, Op &constant) { constant.setProperty("value", text); });
 }
 
+/// Makes all the constants of an op plain at once. A loop's bounds cannot move
+/// one at a time: the loop would be empty, or far too long, in between.
+static void addConstantEdits(const Op &op, std::vector<Edit> &edits) {
+  if (op.operands.size() < 2 || op.regions.empty())
+    return;
+  for (const char *rest : {"1", "2"})
+    edits.emplace_back([rest](Case &edited, Op &user) {
+      edited.module.walk([&](Op &constant) {
+        if (constant.name != "arith.constant" || constant.results.size() != 1)
+          return;
+        ValueId value = constant.results[0];
+        for (auto [index, group] : enumerate(user.operands))
+          if (is_contained(group, value))
+            constant.setProperty("value", (index == 0 ? "0" : rest) +
+                                              (" : " + edited.typeOf(value)));
+      });
+    });
+}
+
 /// Fewer and plainer block arguments.
 static void addArgumentEdits(const Case &source, const Op &op,
                              std::vector<Edit> &edits) {
@@ -312,6 +331,7 @@ std::vector<Edit> editsFor(const Case &source, const Op &op) {
   addMemberEdits(op, edits);
   addArgumentEdits(source, op, edits);
   addResultEdits(source, op, edits);
+  addConstantEdits(op, edits);
   return edits;
 }
 

@@ -71,9 +71,17 @@ static std::vector<StringRef> builtOn(StringRef pass) {
   return {};
 }
 
+/// The `if` lowering deals with constructs and their data. It leaves what is
+/// inside them to the host patterns.
+static StringRef handlerOf(StringRef pass, StringRef trait) {
+  return passName(pass) == ifLowering && !trait.contains("construct")
+             ? StringRef(forHost)
+             : pass;
+}
+
 const PassRules &accPassRules() {
-  static const PassRules rules{registerPasses, contractOf, builtOn,
-                               accTraitsOf};
+  static const PassRules rules{registerPasses, contractOf, builtOn, accTraitsOf,
+                               handlerOf};
   return rules;
 }
 

@@ -144,6 +144,12 @@ constexpr Trait traits[] = {
          return type.starts_with("si") || type.starts_with("ui");
        });
      }},
+    {"a negative step",
+     [](const Facts &facts, const Op &op) {
+       return any_of(op.group("step"), [&](ValueId step) {
+         return facts.constant(step).value_or(0) < 0;
+       });
+     }},
     {"loop bounds of mixed types",
      [](const Facts &facts, const Op &op) {
        Values control = Facts::controlOf(op);
@@ -151,16 +157,14 @@ constexpr Trait traits[] = {
          return facts.source.typeOf(value) != facts.source.typeOf(control[0]);
        });
      }},
-    {"a negative step",
-     [](const Facts &facts, const Op &op) {
-       return any_of(op.group("step"), [&](ValueId step) {
-         return facts.constant(step).value_or(0) < 0;
-       });
-     }},
     {"loop bounds near their type's limit",
      [](const Facts &facts, const Op &op) {
        return any_of(Facts::controlOf(op),
                      [&](ValueId value) { return facts.isNearLimit(value); });
+     }},
+    {"an atomic capture",
+     [](const Facts &, const Op &op) {
+       return op.name == "acc.atomic.capture";
      }},
     {"an atomic update that is not one op",
      [](const Facts &, const Op &op) {
@@ -187,6 +191,12 @@ constexpr Trait traits[] = {
      [](const Facts &, const Op &op) {
        return is_contained({"acc.private", "acc.firstprivate", "acc.reduction"},
                            op.name);
+     }},
+    {"loop bounds of a narrow type",
+     [](const Facts &facts, const Op &op) {
+       return any_of(Facts::controlOf(op), [&](ValueId value) {
+         return is_contained({"i1", "i8", "i16"}, facts.source.typeOf(value));
+       });
      }},
 };
 

@@ -76,7 +76,8 @@ const LinkedDialect &linkedDialect() {
       cantFail(Grammar::load(plantedGrammar().at("planted.json"), rules));
   static const PassRules passRules{
       registerPasses, accPassRules().contractOf, accPassRules().builtOn,
-      [](const Case &) { return std::vector<StringRef>(); }};
+      [](const Case &) { return std::vector<StringRef>(); },
+      accPassRules().handlerOf};
   static const LinkedDialect dialect{grammar.get(), registerDialect,
                                      callAccessors, callQueries,
                                      callBuilders,  &passRules};
