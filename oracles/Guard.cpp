@@ -19,7 +19,7 @@ namespace accfuzz {
 constexpr int crashSignals[] = {SIGSEGV, SIGBUS,  SIGILL,
                                 SIGFPE,  SIGABRT, SIGTRAP};
 constexpr long ticksPerSecond = 20;
-constexpr unsigned samplesAtLimit = 24;
+constexpr unsigned samplesAtLimit = 24, samplesOfHang = 64;
 
 namespace {
 
@@ -106,7 +106,10 @@ static void onTick(int, siginfo_t *, void *) {
     record(Crash::Hang, "the time limit was passed");
   else
     return;
-  state.samplesLeft = samplesAtLimit;
+  // A loop may spend most of its time in one callee, and only a sample outside
+  // it names the loop. Memory cannot be left to grow for that long.
+  state.samplesLeft =
+      state.kind == Crash::Hang ? samplesOfHang : samplesAtLimit;
   setTickRate(1000);
 }
 

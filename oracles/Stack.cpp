@@ -51,6 +51,12 @@ void Stack::keepCommonWith(const Stack &other) {
          addresses[size - 1 - common] ==
              other.addresses[other.size - 1 - common])
     ++common;
+  // Unwinding stops at once in code with no tables for it, such as the PLT.
+  if (common == 0) {
+    if (other.size > size)
+      *this = other;
+    return;
+  }
   // One more: that function is the same, though they are at different places in
   // it.
   unsigned kept = std::min(size, common + 1);

@@ -81,7 +81,7 @@ Expected<const Finding *> Triager::submit(const std::string &input,
             : std::nullopt;
   auto [reproducer, fault] =
       catalogued
-          ? Reduction{entry->reproducer(), *catalogued}
+          ? Reduction{catalogued->inputOr(entry->reproducer()), *catalogued}
           : reduce(examiner, suspected.inputOr(input), *seen, reductionSeconds);
 
   Expected<const Finding *> stored =
