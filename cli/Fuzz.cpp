@@ -76,8 +76,12 @@ static void replay(Catalogue &catalogue, const Examiner &examiner) {
                     "{1} no longer fail.\n",
                     catalogue.entries.size(), fixed.size());
 
+  // With no overlay, a fault that is still there may be silent or change name.
+  StringRef label = edgeCounters().empty()
+                        ? "  fixed, or not seen by this build: "
+                        : "  fixed: ";
   for (const Finding &entry : fixed)
-    errs() << "  fixed: " << forTerminal(entry.signature) << "\n";
+    errs() << label << forTerminal(entry.signature) << "\n";
 }
 
 ExitStatus runFuzz(const Command &command) {
