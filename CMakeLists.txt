@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(accfuzz VERSION 0.1.0 LANGUAGES C CXX)
 
 option(ACCFUZZ_ASAN "Build with AddressSanitizer" OFF)
+option(ACCFUZZ_LINE_COVERAGE "Count the lines of the overlay that run" OFF)
 option(ACCFUZZ_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
 set(ACCFUZZ_LLVM_SOURCE "" CACHE PATH
     "The llvm-project source that MLIR was built from, for the overlay")

@@ -9,3 +9,10 @@ set_source_files_properties(Cli.cpp PROPERTIES COMPILE_DEFINITIONS
   ACCFUZZ_VERSION="${PROJECT_VERSION}")
 
 accfuzz_executable(accfuzz OVERLAY SOURCES main/Main.cpp LINK accfuzz_cli)
+
+# A program of its own, so that neither dialect's fuzzing pays for the other's
+# counters. `accfuzz --dialect omp` hands over to it.
+if(TARGET accfuzz_omp_overlay)
+  accfuzz_executable(accfuzz-omp SOURCES main/Main.cpp
+    LINK accfuzz_omp_overlay accfuzz_cli)
+endif()

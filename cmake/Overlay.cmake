@@ -8,24 +8,37 @@ set(ACCFUZZ_UNDER_TEST_FLAGS
     -fsanitize-coverage=inline-8bit-counters,pc-table)
 
 if(NOT ACCFUZZ_LLVM_SOURCE)
-  set(ACCFUZZ_HAS_OVERLAY 0)
   message(WARNING "No LLVM source: coverage guidance and the dialect's "
                   "assertions are off. Set ACCFUZZ_LLVM_SOURCE to turn them on.")
   return()
 endif()
 
-set(dialect_source ${ACCFUZZ_LLVM_SOURCE}/mlir/lib/Dialect/OpenACC)
-if(NOT EXISTS ${dialect_source}/IR/OpenACC.cpp)
+if(NOT EXISTS ${ACCFUZZ_LLVM_SOURCE}/mlir/lib/Dialect/OpenACC/IR/OpenACC.cpp)
   message(FATAL_ERROR "ACCFUZZ_LLVM_SOURCE is not an llvm-project folder: "
-                      "${dialect_source}/IR/OpenACC.cpp is missing.")
+                      "${ACCFUZZ_LLVM_SOURCE}/mlir/lib/Dialect/OpenACC is missing.")
 endif()
 
-set(ACCFUZZ_HAS_OVERLAY 1)
-file(GLOB sources ${dialect_source}/*/*.cpp
-     ${ACCFUZZ_LLVM_SOURCE}/mlir/lib/Conversion/OpenACCToSCF/*.cpp)
-add_library(accfuzz_overlay OBJECT ${sources})
-target_compile_options(accfuzz_overlay PRIVATE -w ${ACCFUZZ_UNDER_TEST_FLAGS})
-target_link_libraries(accfuzz_overlay INTERFACE ${ACCFUZZ_LIBFUZZER}
-  MLIROpenACCTransforms MLIROpenACCToSCF)
-set_target_properties(accfuzz_overlay PROPERTIES
-                      CXX_STANDARD 17 EXPORT_COMPILE_COMMANDS OFF)
+# accfuzz_overlay(NAME SOURCES glob-under-mlir/lib... LINK target...)
+function(accfuzz_overlay name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
+  list(TRANSFORM arg_SOURCES PREPEND ${ACCFUZZ_LLVM_SOURCE}/mlir/lib/)
+  file(GLOB sources ${arg_SOURCES})
+  add_library(${name} OBJECT EXCLUDE_FROM_ALL ${sources})
+  target_compile_options(${name} PRIVATE -w ${ACCFUZZ_UNDER_TEST_FLAGS})
+  target_link_libraries(${name} INTERFACE ${ACCFUZZ_LIBFUZZER} ${arg_LINK})
+  if(ACCFUZZ_LINE_COVERAGE)
+    # Continuous mode, since a campaign kills its workers.
+    target_compile_options(${name} PRIVATE
+      -fprofile-instr-generate -fprofile-continuous -fcoverage-mapping)
+    target_link_options(${name} INTERFACE -fprofile-instr-generate)
+  endif()
+  set_target_properties(${name} PROPERTIES
+                        CXX_STANDARD 17 EXPORT_COMPILE_COMMANDS OFF)
+endfunction()
+
+accfuzz_overlay(accfuzz_overlay
+  SOURCES Dialect/OpenACC/*/*.cpp Conversion/OpenACCToSCF/*.cpp
+  LINK MLIROpenACCTransforms MLIROpenACCToSCF)
+accfuzz_overlay(accfuzz_omp_overlay
+  SOURCES Dialect/OpenMP/*/*.cpp Conversion/OpenMPToLLVM/*.cpp
+  LINK MLIROpenMPTransforms MLIROpenMPToLLVM)

@@ -1,4 +1,4 @@
-accfuzz_library(accfuzz_oracles SOURCES *.cpp acc/*.cpp
+accfuzz_library(accfuzz_oracles SOURCES *.cpp acc/*.cpp fortran/*.cpp tool/*.cpp
   LINK accfuzz_generators accfuzz_offload MLIRFuncInlinerExtension MLIRTransforms
        MLIROpenACCToSCF MLIROpenACCTransforms MLIRArithDialect MLIRBytecodeWriter
        MLIRControlFlowDialect MLIRFuncDialect MLIROpenACCDialect MLIRParser
