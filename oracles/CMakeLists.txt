@@ -10,3 +10,8 @@ target_include_directories(accfuzz_oracles SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY
 # Thousands of one-line calls: optimizing them costs more than it saves.
 set_source_files_properties(acc/GeneratedBuilders.cpp acc/DataBuilders.cpp
                             PROPERTIES COMPILE_OPTIONS -O1)
+
+# Apart, so that the acc targets do not link OpenMP's passes.
+file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+accfuzz_library(accfuzz_omp SOURCES omp/*.cpp ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp
+  LINK accfuzz_oracles MLIROpenMPTransforms MLIROpenMPToLLVM)

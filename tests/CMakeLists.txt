@@ -4,7 +4,8 @@ add_subdirectory(runtime)
 add_subdirectory(offload)
 
 accfuzz_executable(accfuzz_tests OVERLAY SOURCES unit/*.cpp
-  LINK accfuzz_fuzzers accfuzz_planted GTest::gmock_main ${ACCFUZZ_LIBFUZZER})
+  LINK accfuzz_fuzzers accfuzz_omp accfuzz_planted GTest::gmock_main
+       ${ACCFUZZ_LIBFUZZER})
 find_file(openacc_header mlir/Dialect/OpenACC/OpenACC.h PATHS ${MLIR_INCLUDE_DIRS}
           NO_DEFAULT_PATH REQUIRED)
 set_source_files_properties(unit/AccApiTest.cpp PROPERTIES COMPILE_DEFINITIONS

@@ -29,5 +29,9 @@ config.substitutions += [
 
 if parameters["llvm_source"]:
     config.available_features.add("overlay")
+if os.path.exists(os.path.join(llvm, "bin", "flang")):
+    config.available_features.add("flang")
+if os.path.isdir(os.path.join(parameters["llvm_source"], "flang/test/Lower/OpenACC")):
+    config.available_features.add("flang-tests")
 # Tests of upstream's own faults hold for the release that has them.
 config.available_features.add("mlir-" + parameters["llvm_version"])
