@@ -141,18 +141,19 @@ std::string generateAttribute(const Grammar &grammar,
   return definition.wrap(body);
 }
 
-std::string generateLocation(Choices &choices) {
+std::string generateLocation(Choices &choices, bool hasRanges) {
   if (!choices.oneIn(8))
     return {};
-  return choices.pick(
+  StringRef location = choices.pick(
       {R"("a.f90":3:7)", R"("a.f90":3:7 to 5:1)", R"("a.c":9:2 to :14)",
        R"("name")", R"("name"("b \22c\22.f90":1:1))",
        R"(callsite("inner" at "a.f90":8:1))", R"(fused["a.f90":1:1, "name"])",
        R"(fused<"pass">["a.f90":1:1])"});
+  return (hasRanges ? location : location.split(" to ").first).str();
 }
 
 std::string symbolReference(StringRef quotedName) {
-  StringRef name = quotedName.drop_front().drop_back();
+  StringRef name = quotedName.slice(1, quotedName.size() - 1);
   return ("@" + (isBareIdentifier(name) ? name : quotedName)).str();
 }
 

@@ -16,7 +16,7 @@ std::string generateAttribute(const Grammar &grammar,
                               Choices &choices);
 
 /// What goes inside `loc(…)`; mostly empty, for an unknown location.
-std::string generateLocation(Choices &choices);
+std::string generateLocation(Choices &choices, bool hasRanges = true);
 
 /// The symbol reference `@name` for the string attribute `"name"`.
 std::string symbolReference(llvm::StringRef quotedName);

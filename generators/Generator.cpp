@@ -67,7 +67,11 @@ void Generator::statement() {
 }
 
 Draft Generator::draft(StringRef opName) const {
-  return {Op::blank(*grammar.op(opName))};
+  static const OpSpec missing;
+  const OpSpec *spec = grammar.op(opName);
+  Op op = Op::blank(spec ? *spec : missing);
+  op.name = opName;
+  return {std::move(op)};
 }
 
 const Op &Generator::emit(Draft draft, Choices &choices) {
@@ -169,7 +173,8 @@ ValueId Generator::freshValue(const std::string &type, Choices &choices) {
             .results = {value},
             .properties = {{"value", std::move(text)}}});
   } else if (scope.entry) {
-    result.values[value].location = generateLocation(choices);
+    result.values[value].location =
+        generateLocation(choices, grammar.hasRangeLocations);
     scope.entry->arguments.push_back(value);
   } else {
     append({.name = "builtin.unrealized_conversion_cast", .results = {value}});
@@ -259,7 +264,8 @@ void Generator::fillRegion(Draft &owner, unsigned index,
   region.resize(isSingle ? 1 : choices.between(2, 3));
   for (const std::string &type : argumentTypes) {
     region[0].arguments.push_back(result.addValue(type));
-    result.values.back().location = generateLocation(choices);
+    result.values.back().location =
+        generateLocation(choices, grammar.hasRangeLocations);
   }
   for (Block &block : drop_begin(region))
     if (choices.oneIn(3))

@@ -24,7 +24,8 @@ struct Draft {
   llvm::SmallVector<llvm::StringRef> decided = {};
 
   void setGroup(llvm::StringRef name, Values values);
-  /// Empty text decides that the property is absent.
+  /// Empty text decides that the property is absent. Like `setGroup`, does
+  /// nothing if the op has no such member.
   void setProperty(llvm::StringRef name, std::string text);
   bool isDecided(llvm::StringRef name) const;
 };
@@ -35,6 +36,7 @@ public:
   Generator(const Grammar &grammar, Choices input);
   Case run();
 
+  /// An op that the grammar lacks has no members, and makes the case invalid.
   Draft draft(llvm::StringRef opName) const;
   /// Completes the draft, and appends it after the ops that it depends on.
   const Op &emit(Draft draft, Choices &choices);

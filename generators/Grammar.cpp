@@ -141,27 +141,6 @@ void Grammar::resolve(AttrKind &kind) const {
     kind.shape = AttrKind::Unknown;
 }
 
-void Grammar::bindRules(OpSpec &spec) const {
-  for (const ClauseRule &rule : rules->clauses) {
-    auto isFree = [&](StringRef member) {
-      const AttrSpec *attribute = spec.attribute(member);
-      bool exists = member == rule.operands
-                        ? spec.operandIndex(member).has_value()
-                        : attribute && attribute->kind.shape != AttrKind::Unit;
-      return exists && !spec.clauseOf(member);
-    };
-    if (deviceType && all_of(rule.members(), isFree))
-      spec.clauses.push_back(&rule);
-  }
-  for (const OpRule &rule : rules->ops) {
-    if (!is_contained(rule.ops, spec.name))
-      continue;
-    spec.rules.push_back(&rule);
-    if (!rule.terminator.empty())
-      spec.terminator = rule.terminator;
-  }
-}
-
 Expected<std::unique_ptr<Grammar>> Grammar::load(StringRef json,
                                                  const Rules &rules) {
   Expected<json::Value> parsed = json::parse(json);
@@ -172,6 +151,7 @@ Expected<std::unique_ptr<Grammar>> Grammar::load(StringRef json,
   auto grammar = std::make_unique<Grammar>();
   grammar->dialect = text(root, "dialect");
   grammar->rules = &rules;
+  grammar->hasRangeLocations = *root.getBoolean("rangeLocations");
   grammar->types = builtinTypes();
   append_range(grammar->types,
                mapObjects(root, "types", [](const json::Object &type) {
@@ -189,15 +169,9 @@ Expected<std::unique_ptr<Grammar>> Grammar::load(StringRef json,
                               mapObjects(object, "parameters", loadAttribute),
                               parseFormat(text(object, "format"))};
       });
-  for (AttrDefinition &definition : grammar->attributes) {
+  for (AttrDefinition &definition : grammar->attributes)
     for (AttrSpec &parameter : definition.parameters)
       grammar->resolve(parameter.kind);
-    if (definition.className != rules.deviceTypeClass)
-      continue;
-    grammar->deviceType = &definition;
-    for (auto &device : definition.parameters[0].kind.enumeration.enumerants)
-      grammar->devices.push_back(device.keyword);
-  }
 
   grammar->ops = mapObjects(root, "ops", [&](const json::Object &op) {
     return loadOp(op, grammar->types);
@@ -205,8 +179,10 @@ Expected<std::unique_ptr<Grammar>> Grammar::load(StringRef json,
   for (OpSpec &spec : grammar->ops) {
     for (AttrSpec &attribute : spec.attributes)
       grammar->resolve(attribute.kind);
-    grammar->bindRules(spec);
     grammar->opsByName[spec.name] = &spec;
+  }
+  grammar->bindRules();
+  for (const OpSpec &spec : grammar->ops) {
     if (!spec.hasTrait("IsTerminator"))
       grammar->statements.insert(grammar->statements.end(),
                                  1 + spec.clauses.size(), &spec);

@@ -110,11 +110,15 @@ struct OpSpec {
 
   std::vector<const ClauseRule *> clauses;
   std::vector<const OpRule *> rules;
+  /// Whether a rule fits each of the format's custom directives.
+  bool hasDirectiveRules = true;
 
   bool hasTrait(llvm::StringRef trait) const;
   bool hasOperandSegments() const;
   std::optional<unsigned> operandIndex(llvm::StringRef group) const;
   const AttrSpec *attribute(llvm::StringRef attributeName) const;
+  /// Whether that attribute wraps an enum with this keyword.
+  bool hasKeyword(llvm::StringRef attributeName, llvm::StringRef keyword) const;
   const ClauseRule *clause(llvm::StringRef clauseName) const;
   /// The clause that an operand group or attribute belongs to, or null.
   const ClauseRule *clauseOf(llvm::StringRef member) const;
@@ -130,6 +134,7 @@ public:
     return opsByName.lookup(name);
   }
   const TypeInfo *type(llvm::StringRef text) const;
+  bool holds(const Premise &premise) const;
 
   std::string dialect;
   const Rules *rules = nullptr;
@@ -145,12 +150,17 @@ public:
   const AttrDefinition *deviceType = nullptr;
   /// Its keywords. The first stands for "no device type given".
   std::vector<std::string> devices;
+  /// Whether this MLIR reads a location that is a range of lines.
+  bool hasRangeLocations = true;
+  /// One sentence for each rule that does not fit, and so was dropped.
+  std::vector<std::string> notes;
 
 private:
   void resolve(AttrKind &kind) const;
-  void bindRules(OpSpec &spec) const;
+  void bindRules();
 
   llvm::StringMap<const OpSpec *> opsByName;
+  std::vector<const Premise *> failedPremises;
 };
 
 } // namespace accfuzz

@@ -14,7 +14,8 @@ void Draft::setGroup(StringRef name, Values values) {
 }
 
 void Draft::setProperty(StringRef name, std::string text) {
-  op.setProperty(name, std::move(text));
+  if (op.spec->attribute(name) || name.ends_with("SegmentSizes"))
+    op.setProperty(name, std::move(text));
   decided.push_back(name);
 }
 
@@ -27,13 +28,17 @@ const std::string &Generator::typeFor(const ValueSpec &spec,
   // With a constraint that the palette cannot meet, the verifier decides.
   if (spec.types.empty())
     return choices.pick(grammar.types).text;
-  return choices.pick(spec.types)->text;
+  const TypeInfo *type = choices.pick(spec.types);
+  if (type->isRare && !choices.oneIn(16))
+    type = spec.types[0];
+  return type->text;
 }
 
 ValueId Generator::valueFor(const Draft &draft, StringRef group,
                             Choices &choices) {
   const OpSpec &spec = *draft.op.spec;
-  return valueOf(typeFor(spec.operands[*spec.operandIndex(group)], choices),
+  std::optional<unsigned> index = spec.operandIndex(group);
+  return valueOf(index ? typeFor(spec.operands[*index], choices) : "i32",
                  choices);
 }
 
@@ -143,7 +148,7 @@ void Generator::decorate(Op &op, Choices choices) {
       op.attributes.push_back(
           {definition.dialect + "." + definition.mnemonic, std::move(text)});
   }
-  op.location = generateLocation(choices);
+  op.location = generateLocation(choices, grammar.hasRangeLocations);
 }
 
 } // namespace accfuzz

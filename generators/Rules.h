@@ -6,6 +6,7 @@
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 #include <functional>
+#include <string>
 #include <vector>
 
 namespace accfuzz {
@@ -17,6 +18,17 @@ struct Case;
 struct Draft;
 struct FormatElement;
 struct Op;
+struct OpSpec;
+
+/// What a rule takes for granted. A rule whose needs a grammar does not meet is
+/// dropped with a note. Each need is one of these, or several joined by `|`:
+///
+///   acc.yield                  an op
+///   var                        an operand, result, attribute or region
+///   clause gang                a clause
+///   dataClause=acc_copy        a keyword of an enum attribute
+///   acc.copyin:var             any of the last three, on another op
+using Needs = std::vector<std::string>;
 
 /// A clause that may differ by device type, stored as parallel arrays. The rule
 /// applies to each op that has all the members it names.
@@ -45,6 +57,8 @@ struct OpRule {
   using Hook = std::function<void(Generator &, Draft &, Choices &)>;
 
   std::vector<llvm::StringRef> ops;
+  /// Checked for each of the ops, which keep or lose the rule one by one.
+  Needs needs = {};
   /// Belongs at the top of the module, although it is no `Symbol`.
   bool topLevel = false;
   /// Must not be anywhere inside these.
@@ -70,6 +84,16 @@ struct DirectiveRule {
   void (*spell)(Speller &, const FormatElement &);
   /// Keywords that the directive reads itself, to locate a parse error.
   std::vector<llvm::StringRef> keywords = {};
+  /// Whether `spell` can cope with this use of the directive; null for any.
+  bool (*fits)(const OpSpec &, const FormatElement &) = nullptr;
+};
+
+/// What a part of a rule needs, such as one row of a table. Hooks ask
+/// `Grammar::holds` before they use that part.
+struct Premise {
+  /// For the note, such as "the pairing of acc.copyin and acc.delete".
+  std::string subject;
+  Needs needs = {};
 };
 
 /// An interface that the dialect attaches to somebody else's type.
@@ -87,6 +111,7 @@ struct Rules {
   std::vector<ClauseRule> clauses;
   std::vector<OpRule> ops;
   std::vector<DirectiveRule> directives;
+  std::vector<const Premise *> premises;
 
   const DirectiveRule *directive(llvm::StringRef name) const;
 };

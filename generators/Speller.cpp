@@ -18,10 +18,9 @@ static const Region *regionNamed(const Op &op, StringRef name) {
   return nullptr;
 }
 
-static bool canSpellElement(const Grammar &grammar, const OpSpec &spec,
-                            const FormatElement &element) {
+static bool canSpellElement(const OpSpec &spec, const FormatElement &element) {
   if (element.kind == FormatElement::Custom)
-    return grammar.rules->directive(element.text);
+    return spec.hasDirectiveRules;
   if (element.kind == FormatElement::Directive &&
       !is_contained({"attr-dict", "attr-dict-with-keyword", "type", "qualified",
                      "functional-type", "operands", "results"},
@@ -40,14 +39,13 @@ static bool canSpellElement(const Grammar &grammar, const OpSpec &spec,
            (spec.results.size() == 1 && isNamed(spec.results[0]));
   }
   return all_of(element.children, [&](const FormatElement &child) {
-    return canSpellElement(grammar, spec, child);
+    return canSpellElement(spec, child);
   });
 }
 
-bool Speller::canSpell(const Grammar &grammar, const Op &op) {
+bool Speller::canSpell(const Op &op) {
   return op.spec && !op.spec->format.children.empty() &&
-         defectsOf(op).empty() &&
-         canSpellElement(grammar, *op.spec, op.spec->format);
+         defectsOf(op).empty() && canSpellElement(*op.spec, op.spec->format);
 }
 
 static uint64_t seedFor(const Op &op, uint64_t style) {

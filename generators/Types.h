@@ -17,6 +17,8 @@ struct TypeInfo {
   std::vector<std::string> classes;
   /// What it holds or points to; empty if it does not say.
   std::string element = {};
+  /// Drawn seldom, since dialects often refuse it where ODS seems to allow it.
+  bool isRare = false;
 
   bool is(llvm::StringRef className) const;
 };

@@ -1,6 +1,7 @@
 #include "generators/acc/AccRules.h"
 
 #include "generators/Embedded.h"
+#include "generators/acc/Pairings.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace accfuzz {
@@ -9,6 +10,10 @@ static std::vector<ClauseRule> clauseRules() {
   return {
       {.name = "async",
        .keywordOnly = "asyncOnly",
+       .operands = "asyncOperands",
+       .deviceTypes = "asyncOperandsDeviceType"},
+      {.name = "async",
+       .keywordOnly = "async",
        .operands = "asyncOperands",
        .deviceTypes = "asyncOperandsDeviceType"},
       {.name = "wait",
@@ -65,6 +70,9 @@ static std::vector<ClauseRule> clauseRules() {
       {.name = "bind string",
        .values = "bindStrName",
        .deviceTypes = "bindStrNameDeviceType"},
+      {.name = "bind string",
+       .values = "bindName",
+       .deviceTypes = "bindNameDeviceType"},
       // init and shutdown.
       {.name = "device_type", .keywordOnly = "device_types"},
   };
@@ -77,7 +85,8 @@ const Rules &accRules() {
               .typeInterfaces = {{"PointerLikeType", "BaseMemRefType"},
                                  {"PointerLikeType", "LLVMPointerType"}},
               .clauses = clauseRules(),
-              .directives = accDirectiveRules()};
+              .directives = accDirectiveRules(),
+              .premises = accPairingPremises()};
     for (auto *part :
          {accDataRules, accConstructRules, accRecipeRules, accAtomicRules})
       llvm::append_range(all.ops, part());

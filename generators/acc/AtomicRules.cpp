@@ -84,10 +84,19 @@ static OpRule::Hook standingAlone(const OpRule::Hook &prepare) {
 }
 
 std::vector<OpRule> accAtomicRules() {
-  return {{.ops = {"acc.atomic.read"}, .prepare = standingAlone(prepareRead)},
-          {.ops = {"acc.atomic.write"}, .prepare = standingAlone(prepareWrite)},
-          {.ops = {"acc.atomic.update"}, .regions = fillUpdate},
-          {.ops = {"acc.atomic.capture"}, .regions = fillCapture}};
+  return {{.ops = {"acc.atomic.read"},
+           .needs = {"x", "v"},
+           .prepare = standingAlone(prepareRead)},
+          {.ops = {"acc.atomic.write"},
+           .needs = {"x", "expr"},
+           .prepare = standingAlone(prepareWrite)},
+          {.ops = {"acc.atomic.update"},
+           .needs = {"x", "region", "acc.yield"},
+           .regions = fillUpdate},
+          {.ops = {"acc.atomic.capture"},
+           .needs = {"region", "acc.atomic.read:x", "acc.atomic.write:x",
+                     "acc.atomic.update:x", "acc.terminator"},
+           .regions = fillCapture}};
 }
 
 } // namespace accfuzz

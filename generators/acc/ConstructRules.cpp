@@ -26,25 +26,28 @@ static StringSet<> makeExclusive(Op &op, SmallVector<StringRef> names,
                                  Choices &choices) {
   choices.shuffle(names);
   StringSet<> taken;
-  for (StringRef name : names) {
-    dropDevices(*op.clause(name), taken);
-    addDevices(taken, *op.clause(name));
-  }
+  for (StringRef name : names)
+    if (Clause *clause = op.clause(name)) {
+      dropDevices(*clause, taken);
+      addDevices(taken, *clause);
+    }
   return taken;
 }
 
-static void adjustRoutine(Generator &, Draft &draft, Choices &choices) {
+static void adjustRoutine(Generator &generator, Draft &draft,
+                          Choices &choices) {
   Op &routine = draft.op;
   makeExclusive(routine, {"bind symbol", "bind string"}, choices);
   SmallVector<StringRef> levels{"gang", "worker", "vector", "seq"};
   StringSet<> devices = makeExclusive(routine, levels, choices);
   // A level for all devices rules out a level for any one.
-  if (devices.size() < 2 || !devices.erase("none"))
+  StringRef all = generator.grammar.devices[0];
+  if (devices.size() < 2 || !devices.erase(all))
     return;
   bool keepsDefault = choices.oneIn(3);
   for (StringRef level : levels)
     dropDevices(*routine.clause(level),
-                keepsDefault ? devices : StringSet<>{"none"});
+                keepsDefault ? devices : StringSet<>{all});
 }
 
 static void prepareLoop(Generator &generator, Draft &loop, Choices &choices) {
@@ -65,22 +68,27 @@ static void prepareLoop(Generator &generator, Draft &loop, Choices &choices) {
   loop.setProperty("inclusiveUpperbound", inclusive);
 
   // A yield feeds the next iteration too, unless the loop is unstructured.
-  bool isUnstructured = dimensions == 0 && choices.oneIn(2);
+  bool isUnstructured = dimensions == 0 && choices.oneIn(2) &&
+                        loop.op.spec->attribute("unstructured");
   loop.setProperty("unstructured", isUnstructured ? "unit" : "");
   if (!isUnstructured)
     loop.resultTypes.emplace();
 }
 
-static void adjustLoop(Generator &, Draft &draft, Choices &choices) {
+static void adjustLoop(Generator &generator, Draft &draft, Choices &choices) {
   Op &loop = draft.op;
   SmallVector<StringRef> modes{"independent", "auto", "seq"};
-  if (!makeExclusive(loop, modes, choices).contains("none"))
-    loop.clause(choices.pick(modes))->entries.push_back({"none"});
+  const std::string &all = generator.grammar.devices[0];
+  if (!makeExclusive(loop, modes, choices).contains(all))
+    loop.clause(choices.pick(modes))->entries.push_back({all});
   StringSet<> sequential;
   addDevices(sequential, *loop.clause("seq"));
   for (StringRef level : {"gang", "worker", "vector"})
     dropDevices(*loop.clause(level), sequential);
-  for (ClauseEntry &entry : loop.clause("collapse")->entries)
+}
+
+static void limitCollapse(Generator &, Draft &loop, Choices &choices) {
+  for (ClauseEntry &entry : loop.op.clause("collapse")->entries)
     entry.value = std::to_string(choices.between(1, 3)) + " : i64";
 }
 
@@ -113,8 +121,9 @@ static void fillLoop(Generator &generator, Draft &draft, Choices &choices) {
                                 choices);
   // With no bounds of its own, it wraps as many loops as it collapses.
   unsigned depth = 1;
-  for (const ClauseEntry &entry : draft.op.clause("collapse")->entries)
-    depth = std::max<unsigned>(depth, std::stoi(entry.value));
+  if (const Clause *collapse = draft.op.clause("collapse"))
+    for (const ClauseEntry &entry : collapse->entries)
+      depth = std::max<unsigned>(depth, std::stoi(entry.value));
   generator.addBlock(draft.op, 0, {}, [&](ArrayRef<ValueId>) {
     emitLoopNest(generator, depth, choices);
     generator.terminate("acc.yield", {}, choices);
@@ -154,8 +163,9 @@ static void adjustQueues(Generator &, Draft &draft, Choices &) {
 }
 
 /// Some ops must say something: failing all else, they get `property`.
-static OpRule::Hook neverEmpty(StringRef property, StringRef keyword) {
-  return [=](Generator &, Draft &draft, Choices &) {
+static OpRule neverEmpty(StringRef opName, StringRef property,
+                         StringRef keyword) {
+  auto adjust = [=](Generator &, Draft &draft, Choices &) {
     Op &op = draft.op;
     for (auto [spec, values] : zip(op.spec->operands, op.operands))
       if (!values.empty() && spec.name != "ifCond")
@@ -166,23 +176,37 @@ static OpRule::Hook neverEmpty(StringRef property, StringRef keyword) {
           enumAttribute(*op.spec->attribute(property)->kind.definition,
                         keyword));
   };
+  return {.ops = {opName},
+          .needs = {(property + "=" + keyword).str()},
+          .adjust = adjust};
 }
 
 std::vector<OpRule> accConstructRules() {
   return {
-      {.ops = {"acc.routine"}, .topLevel = true, .adjust = adjustRoutine},
+      {.ops = {"acc.routine"}, .topLevel = true},
+      {.ops = {"acc.routine"},
+       .needs = {"clause gang", "clause worker", "clause vector", "clause seq"},
+       .adjust = adjustRoutine},
       {.ops = {"acc.loop"},
+       .needs = {"clause gang", "clause worker", "clause vector", "clause seq",
+                 "clause auto", "clause independent"},
+       .adjust = adjustLoop},
+      {.ops = {"acc.loop"},
+       .needs = {"clause collapse"},
+       .adjust = limitCollapse},
+      {.ops = {"acc.loop"},
+       .needs = {"lowerbound", "upperbound", "step", "region", "acc.yield"},
        .prepare = prepareLoop,
-       .adjust = adjustLoop,
        .regions = fillLoop,
        .defect = loopDefect,
        .mend = mendLoop},
       {.ops = {"acc.enter_data", "acc.exit_data", "acc.wait"},
+       .needs = {"asyncOperand", "async", "waitOperands"},
        .adjust = adjustQueues},
       {.ops = {"acc.init", "acc.shutdown", "acc.set"},
        .notInside = {"acc.parallel", "acc.serial", "acc.kernels", "acc.loop"}},
-      {.ops = {"acc.set"}, .adjust = neverEmpty("device_type", "nvidia")},
-      {.ops = {"acc.data"}, .adjust = neverEmpty("defaultAttr", "none")},
+      neverEmpty("acc.set", "device_type", "nvidia"),
+      neverEmpty("acc.data", "defaultAttr", "none"),
   };
 }
 

@@ -4,89 +4,28 @@
 #include "generators/Clauses.h"
 #include "generators/Generator.h"
 #include "generators/acc/AccRules.h"
+#include "generators/acc/Pairings.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
 namespace accfuzz {
-namespace {
 
-/// The operand lists that an entry op's result can appear in.
-enum Use : unsigned {
-  Structured = 1,
-  Enter = 2,
-  Exit = 4,
-  Update = 8,
-  Declare = 16,
-  Undeclare = 32,
-  HostData = 64,
-  Private = 128,
-  Firstprivate = 256,
-  Reduction = 512,
-  Cache = 1024,
-};
-
-/// One data clause of the source language, decomposed.
-struct Pairing {
-  StringRef entry, clause, exit;
-  unsigned uses;
-  /// Those that both ops accept.
-  std::vector<StringRef> modifiers = {};
-};
-
-} // namespace
-
-static const std::vector<Pairing> &pairings() {
-  static const std::vector<StringRef> in{"readonly", "always", "alwaysin",
-                                         "capture"};
-  static const std::vector<StringRef> out{"zero", "always", "alwaysout",
-                                          "capture"};
-  static const std::vector<StringRef> both{"always", "alwaysin", "alwaysout",
-                                           "capture"};
-  static const std::vector<Pairing> table{
-      {"acc.copyin", "copyin", "acc.delete", Structured | Enter | Declare, in},
-      {"acc.copyin", "copyin_readonly", "acc.delete", Structured | Declare, in},
-      {"acc.copyin", "copy", "acc.copyout", Structured | Declare, both},
-      {"acc.copyin", "reduction", "acc.copyout", Structured},
-      {"acc.create", "create", "acc.delete", Structured | Enter | Declare, out},
-      {"acc.create", "create_zero", "acc.delete", Structured | Enter, out},
-      {"acc.create", "copyout", "acc.copyout", Structured | Declare, out},
-      {"acc.create", "copyout_zero", "acc.copyout", Structured, out},
-      {"acc.present", "present", "acc.delete", Structured | Declare},
-      {"acc.nocreate", "no_create", "acc.delete", Structured},
-      {"acc.attach", "attach", "acc.detach", Structured | Enter},
-      {"acc.deviceptr", "deviceptr", "", Structured | Declare},
-      {"acc.getdeviceptr", "getdeviceptr", "", Structured},
-      {"acc.getdeviceptr", "delete", "acc.delete", Exit},
-      {"acc.getdeviceptr", "copyout", "acc.copyout", Exit | Undeclare, out},
-      {"acc.getdeviceptr", "detach", "acc.detach", Exit},
-      {"acc.getdeviceptr", "create", "acc.delete", Undeclare},
-      {"acc.getdeviceptr", "declare_device_resident", "acc.delete", Undeclare},
-      {"acc.getdeviceptr", "update_host", "acc.update_host", Update},
-      {"acc.getdeviceptr", "update_self", "acc.update_host", Update},
-      {"acc.update_device", "update_device", "", Update},
-      {"acc.use_device", "use_device", "", HostData},
-      {"acc.declare_device_resident", "declare_device_resident", "acc.delete",
-       Declare},
-      {"acc.declare_link", "declare_link", "acc.delete", Declare},
-      {"acc.private", "private", "", Private},
-      {"acc.firstprivate", "firstprivate", "", Firstprivate},
-      {"acc.firstprivate_map", "firstprivate", "", 0},
-      {"acc.reduction", "reduction", "", Reduction},
-      {"acc.cache", "cache", "", Cache, {"readonly"}},
-      {"acc.cache", "cache_readonly", "", Cache, {"readonly"}},
-  };
-  return table;
+/// The first of these operand groups or attributes that the op has, or nothing.
+static StringRef memberOf(const Op &op, ArrayRef<StringRef> names) {
+  for (StringRef name : names)
+    if (op.spec->operandIndex(name) || op.spec->attribute(name))
+      return name;
+  return {};
 }
 
-static const Pairing &pickPairing(Choices &choices,
-                                  function_ref<bool(const Pairing &)> fits) {
-  SmallVector<const Pairing *> candidates;
-  for (const Pairing &pairing : pairings())
-    if (fits(pairing))
-      candidates.push_back(&pairing);
-  return *choices.pick(candidates);
+static StringRef hostGroup(const Op &op) {
+  return memberOf(op, {"var", "varPtr"});
+}
+
+static StringRef deviceGroup(const Op &op) {
+  return memberOf(op, {"accVar", "accPtr"});
 }
 
 static std::string enumProperty(const Op &op, StringRef name,
@@ -100,7 +39,7 @@ static void decideClause(Draft &draft, const Pairing &pairing,
                                                "acc_" + pairing.clause.str()));
   SmallVector<StringRef> modifiers;
   for (StringRef modifier : pairing.modifiers)
-    if (choices.oneIn(4))
+    if (choices.oneIn(4) && draft.op.spec->hasKeyword("modifiers", modifier))
       modifiers.push_back(modifier);
   draft.setProperty("modifiers", modifiers.empty()
                                      ? ""
@@ -108,10 +47,28 @@ static void decideClause(Draft &draft, const Pairing &pairing,
                                                     join(modifiers, ",")));
 }
 
+/// A variable of a `declare` directive is an argument, or else its definition
+/// says how it is declared.
+static void declareVariable(Generator &generator, Draft &entry,
+                            const Pairing &pairing, Choices &choices) {
+  ValueId var = generator.valueFor(entry, hostGroup(entry.op), choices);
+  if (generator.definerOf(var)) {
+    var = generator.result.addValue(generator.result.typeOf(var));
+    std::string how =
+        "#acc.declare<dataClause = acc_" + pairing.clause.str() + ">";
+    generator.append({.name = "builtin.unrealized_conversion_cast",
+                      .results = {var},
+                      .attributes = {{"acc.declare", std::move(how)}}});
+  }
+  entry.setGroup(hostGroup(entry.op), {var});
+}
+
 static const Op &emitEntry(Generator &generator, const Pairing &pairing,
-                           Choices &choices) {
+                           Choices &choices, bool isDeclared = false) {
   Draft entry = generator.draft(pairing.entry);
   decideClause(entry, pairing, choices);
+  if (isDeclared)
+    declareVariable(generator, entry, pairing, choices);
   return generator.emit(std::move(entry), choices);
 }
 
@@ -128,9 +85,10 @@ static std::string recipeFor(Generator &generator, StringRef recipeOp,
 }
 
 static void prepareEntry(Generator &generator, Draft &entry, Choices &choices) {
-  ValueId var = generator.valueFor(entry, "var", choices);
-  std::string type = generator.result.typeOf(var);
-  entry.setGroup("var", {var});
+  StringRef host = hostGroup(entry.op);
+  if (!entry.isDecided(host))
+    entry.setGroup(host, {generator.valueFor(entry, host, choices)});
+  std::string type = generator.result.typeOf(entry.op.group(host)[0]);
   entry.resultTypes = {{type}};
 
   // An opaque pointer does not say what it points to, and others may be cast.
@@ -139,54 +97,61 @@ static void prepareEntry(Generator &generator, Draft &entry, Choices &choices) {
     varType = choices.pick(generator.grammar.types).text;
   entry.setProperty("varType", varType == type ? "i8" : varType);
 
+  auto startsHere = [&](const Pairing &pairing) {
+    return pairing.entry == entry.op.name;
+  };
   if (!entry.isDecided("dataClause"))
-    decideClause(entry,
-                 pickPairing(choices,
-                             [&](const Pairing &pairing) {
-                               return pairing.entry == entry.op.name;
-                             }),
-                 choices);
+    if (const Pairing *pairing =
+            pickPairing(generator.grammar, choices, startsHere))
+      decideClause(entry, *pairing, choices);
   std::string recipeOp = entry.op.name + ".recipe";
-  if (generator.grammar.op(recipeOp))
+  if (generator.grammar.op(recipeOp) && entry.op.spec->attribute("recipe"))
     entry.setProperty("recipe", recipeFor(generator, recipeOp, type, choices));
 }
 
 /// Decides what an exit op must share with its entry op.
 static void tieToEntry(Draft &exit, const Op &entry) {
-  exit.setGroup("accVar", entry.results);
-  exit.setGroup("var", Values(entry.group("var")));
+  exit.setGroup(deviceGroup(exit.op), entry.results);
+  exit.setGroup(hostGroup(exit.op), Values(entry.group(hostGroup(entry))));
   for (StringRef name : {"varType", "dataClause", "modifiers"})
-    if (exit.op.spec->attribute(name))
-      exit.setProperty(name, entry.property(name).str());
+    exit.setProperty(name, entry.property(name).str());
 }
 
 static void prepareExit(Generator &generator, Draft &exit, Choices &choices) {
-  if (exit.isDecided("accVar"))
+  if (exit.isDecided(deviceGroup(exit.op)))
     return;
-  const Pairing &pairing = pickPairing(choices, [&](const Pairing &candidate) {
-    return candidate.exit == exit.op.name;
-  });
-  tieToEntry(exit, emitEntry(generator, pairing, choices));
+  auto endsHere = [&](const Pairing &pairing) {
+    return pairing.exit == exit.op.name;
+  };
+  if (const Pairing *pairing =
+          pickPairing(generator.grammar, choices, endsHere))
+    tieToEntry(exit, emitEntry(generator, *pairing, choices));
 }
 
 /// Emits the exit op of each data operand, as a copy of its entry op.
 static void emitExits(Generator &generator, const Op &construct,
                       Choices &choices) {
   for (ValueId operand : construct.group("dataClauseOperands")) {
-    const Op &entry = *generator.definerOf(operand);
-    auto pairing = find_if(pairings(), [&](const Pairing &candidate) {
-      return candidate.entry == entry.name &&
-             entry.property("dataClause")
-                 .ends_with(" acc_" + candidate.clause.str() + ">");
-    });
-    if (pairing->exit.empty())
+    const Op *definer = generator.definerOf(operand);
+    if (!definer)
+      continue;
+    const Op &entry = *definer;
+    Choices first = Choices::fromSeed(0);
+    const Pairing *pairing =
+        pickPairing(generator.grammar, first, [&](const Pairing &candidate) {
+          return candidate.entry == entry.name &&
+                 entry.property("dataClause")
+                     .ends_with(" acc_" + candidate.clause.str() + ">");
+        });
+    if (!pairing || pairing->exit.empty())
       continue;
     Draft exit = generator.draft(pairing->exit);
     tieToEntry(exit, entry);
     exit.setGroup("bounds", Values(entry.group("bounds")));
     for (StringRef name : {"structured", "implicit", "name"})
       exit.setProperty(name, entry.property(name).str());
-    exit.op.clauses = entry.clauses;
+    if (exit.op.spec->clauses == entry.spec->clauses)
+      exit.op.clauses = entry.clauses;
     exit.decided.push_back("async");
     generator.emit(std::move(exit), choices);
   }
@@ -203,13 +168,43 @@ static OpRule::Hook entries(StringRef group, Use use, unsigned atLeast = 0) {
     while (count < 3 && own.oneIn(count ? 4 : odds))
       ++count;
     Values values;
-    while (values.size() < count) {
-      const Pairing &pairing = pickPairing(
-          own, [&](const Pairing &candidate) { return candidate.uses & use; });
-      values.push_back(emitEntry(generator, pairing, own).results[0]);
+    for (; count > 0; --count) {
+      const Pairing *pairing =
+          pickPairing(generator.grammar, own, [&](const Pairing &candidate) {
+            return candidate.uses & use;
+          });
+      if (!pairing)
+        break;
+      append_range(values, emitEntry(generator, *pairing, own,
+                                     use & (Declare | Undeclare))
+                               .results);
     }
     draft.setGroup(group, std::move(values));
   };
+}
+
+/// Fills one of `groups` with private copies. Their recipes are named by the
+/// entry ops, or else by one of the construct's `arrays`.
+static OpRule privatizes(const std::vector<StringRef> &groups,
+                         const std::vector<StringRef> &arrays,
+                         StringRef recipeOp, Use use) {
+  auto prepare = [=](Generator &generator, Draft &draft, Choices &choices) {
+    StringRef group = memberOf(draft.op, groups);
+    entries(group, use)(generator, draft, choices);
+    StringRef array = memberOf(draft.op, arrays);
+    if (array.empty())
+      return;
+    SmallVector<std::string> recipes;
+    for (ValueId copy : draft.op.group(group))
+      recipes.push_back(recipeFor(generator, recipeOp,
+                                  std::string(generator.result.typeOf(copy)),
+                                  choices));
+    draft.setProperty(array,
+                      recipes.empty() ? "" : "[" + join(recipes, ", ") + "]");
+  };
+  return {.ops = {"acc.parallel", "acc.serial", "acc.kernels", "acc.loop"},
+          .needs = {join(groups, "|")},
+          .prepare = prepare};
 }
 
 static void emitDeclareExit(Generator &generator, const Op &enter,
@@ -247,45 +242,56 @@ static void requireExtent(Generator &generator, Draft &bounds,
 
 std::vector<OpRule> accDataRules() {
   std::vector<StringRef> entryOps, exitOps;
-  for (const Pairing &pairing : pairings()) {
+  for (const Pairing &pairing : accPairings()) {
     entryOps.push_back(pairing.entry);
-    exitOps.push_back(pairing.exit);
+    if (!pairing.exit.empty())
+      exitOps.push_back(pairing.exit);
   }
-  StringRef data = "dataClauseOperands";
-  std::vector<StringRef> privatizing{"acc.parallel", "acc.serial",
-                                     "acc.kernels", "acc.loop"};
+  const char *data = "dataClauseOperands";
+  auto moves = [&](std::vector<StringRef> ops, Use use, unsigned atLeast,
+                   decltype(OpRule::follow) follow = {}) {
+    return OpRule{.ops = std::move(ops),
+                  .needs = {data},
+                  .prepare = entries(data, use, atLeast),
+                  .follow = std::move(follow)};
+  };
   return {
-      {.ops = entryOps, .prepare = prepareEntry},
-      {.ops = exitOps, .prepare = prepareExit},
-      {.ops = {"acc.bounds"}, .adjust = requireExtent},
-      {.ops = {"acc.parallel", "acc.serial", "acc.kernels", "acc.data",
-               "acc.kernel_environment"},
-       .prepare = entries(data, Structured),
-       .follow = emitExits},
-      {.ops = privatizing, .prepare = entries("privateOperands", Private)},
-      {.ops = privatizing,
-       .prepare = entries("firstprivateOperands", Firstprivate)},
-      {.ops = privatizing, .prepare = entries("reductionOperands", Reduction)},
-      {.ops = {"acc.loop"}, .prepare = entries("cacheOperands", Cache)},
-      {.ops = {"acc.enter_data"}, .prepare = entries(data, Enter, 1)},
-      {.ops = {"acc.exit_data"},
-       .prepare = entries(data, Exit, 1),
-       .follow = emitExits},
-      {.ops = {"acc.update"},
-       .prepare = entries(data, Update, 1),
-       .follow = emitExits},
-      {.ops = {"acc.host_data"}, .prepare = entries(data, HostData, 1)},
-      {.ops = {"acc.declare"},
-       .prepare = entries(data, Declare, 1),
-       .follow = emitExits},
+      {.ops = entryOps, .needs = {"var|varPtr"}, .prepare = prepareEntry},
+      {.ops = exitOps, .needs = {"accVar|accPtr"}, .prepare = prepareExit},
+      {.ops = {"acc.bounds"},
+       .needs = {"upperbound", "extent"},
+       .adjust = requireExtent},
+      moves({"acc.parallel", "acc.serial", "acc.kernels", "acc.data",
+             "acc.kernel_environment"},
+            Structured, 0, emitExits),
+      privatizes({"privateOperands", "gangPrivateOperands"},
+                 {"privatizationRecipes", "privatizations"},
+                 "acc.private.recipe", Private),
+      privatizes({"firstprivateOperands", "gangFirstPrivateOperands"},
+                 {"firstprivatizationRecipes", "firstprivatizations"},
+                 "acc.firstprivate.recipe", Firstprivate),
+      privatizes({"reductionOperands"}, {"reductionRecipes"},
+                 "acc.reduction.recipe", Reduction),
+      {.ops = {"acc.loop"},
+       .needs = {"cacheOperands"},
+       .prepare = entries("cacheOperands", Cache)},
+      moves({"acc.enter_data"}, Enter, 1),
+      moves({"acc.exit_data"}, Exit, 1, emitExits),
+      moves({"acc.update"}, Update, 1, emitExits),
+      moves({"acc.host_data"}, HostData, 1),
+      moves({"acc.declare"}, Declare, 1, emitExits),
+      moves({"acc.declare_enter"}, Declare, 1),
       {.ops = {"acc.declare_enter"},
-       .prepare = entries(data, Declare, 1),
+       .needs = {"token", "acc.declare_exit:token",
+                 "acc.declare_exit:dataClauseOperands", data},
        .follow = emitDeclareExit},
-      {.ops = {"acc.declare_exit"},
-       .prepare = entries(data, Undeclare, 1),
-       .follow = emitExits},
-      {.ops = {"acc.global_ctor"}, .regions = holds("acc.declare_enter")},
-      {.ops = {"acc.global_dtor"}, .regions = holds("acc.declare_exit")},
+      moves({"acc.declare_exit"}, Undeclare, 1, emitExits),
+      {.ops = {"acc.global_ctor"},
+       .needs = {"region", "acc.declare_enter", "acc.terminator"},
+       .regions = holds("acc.declare_enter")},
+      {.ops = {"acc.global_dtor"},
+       .needs = {"region", "acc.declare_exit", "acc.terminator"},
+       .regions = holds("acc.declare_exit")},
   };
 }
 

@@ -2,6 +2,7 @@
 
 #include "generators/Clauses.h"
 #include "generators/Speller.h"
+#include "generators/Tokens.h"
 #include "generators/acc/AccRules.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -45,7 +46,8 @@ static void spellEntry(Speller &speller, const Clause &clause,
     (out << " : ").types(operand);
   }
   out << (hasBraces ? "}" : "");
-  if (entry.device != "none" || speller.choices.oneIn(4))
+  if (entry.device != out.source.grammar->devices[0] ||
+      speller.choices.oneIn(4))
     out << " [" << deviceText(speller, entry.device) << "]";
 }
 
@@ -75,7 +77,8 @@ static void spellKeywordClause(Speller &speller,
     else if (!speller.defersKeywords(clause))
       keywords.push_back(deviceText(speller, entry.device));
   }
-  if (!hasArguments && keywords.size() == 1 && clause.hasKeyword("none"))
+  if (!hasArguments && keywords.size() == 1 &&
+      clause.hasKeyword(speller.out.source.grammar->devices[0]))
     return;
   speller.out << "(";
   if (!keywords.empty())
@@ -128,16 +131,37 @@ static void spellAttribute(Speller &speller, const FormatElement &directive) {
 
 static void spellCombined(Speller &speller, const FormatElement &directive) {
   StringRef name = directive.variables()[0];
+  if (speller.op.property(name).empty())
+    return;
   StringRef keyword =
       enumKeyword(*speller.op.spec->attribute(name)->kind.definition,
                   speller.op.property(name));
-  speller.out << keyword.split('_').first;
+  // The directive reads the clause's keyword too, unless the format does.
+  bool isEnclosed = false;
+  speller.op.spec->format.walk([&](const FormatElement &element) {
+    isEnclosed |=
+        element.kind == FormatElement::Literal && element.text == "combined";
+  });
+  speller.out.space() << (isEnclosed ? "" : "combined(")
+                      << keyword.split('_').first << (isEnclosed ? "" : ")");
+}
+
+/// `@recipe -> %0 : type, …`
+static void spellSymbolOperands(Speller &speller,
+                                const FormatElement &directive) {
+  StringRef symbols = speller.op.property(directive.variables()[1]);
+  ListSeparator comma;
+  for (auto [symbol, operand] :
+       zip(listElements(symbols), firstGroup(speller, directive))) {
+    (speller.out << comma << symbol << " -> ").values(operand);
+    (speller.out << " : ").types(operand);
+  }
 }
 
 static void spellLoopControl(Speller &speller, const FormatElement &) {
   const Op &loop = speller.op;
   Writer &out = speller.out;
-  if (!loop.group("lowerbound").empty()) {
+  if (!loop.group("lowerbound").empty() && !loop.regions[0].empty()) {
     (out.space() << "control(").arguments(loop.regions[0][0].arguments, " : ");
     spellTypedList(out << ") = ", loop.group("lowerbound"));
     spellTypedList(out << " to ", loop.group("upperbound"));
@@ -146,27 +170,66 @@ static void spellLoopControl(Speller &speller, const FormatElement &) {
   out.space().region(loop.regions[0], /*showsEntryArguments=*/false);
 }
 
+static bool takesClauses(const OpSpec &spec, const FormatElement &directive) {
+  SmallVector<StringRef> members = directive.variables();
+  return !members.empty() && all_of(members, [&](StringRef member) {
+    return spec.clauseOf(member);
+  });
+}
+
+/// Whether the directive takes this many operand groups, and then attributes.
+template <unsigned Groups, unsigned Attributes>
+static bool takes(const OpSpec &spec, const FormatElement &directive) {
+  SmallVector<StringRef> members = directive.variables();
+  return members.size() == Groups + Attributes &&
+         all_of(enumerate(members), [&](auto member) {
+           return member.index() < Groups
+                      ? spec.operandIndex(member.value()).has_value()
+                      : spec.attribute(member.value()) != nullptr;
+         });
+}
+
+static bool takesEnum(const OpSpec &spec, const FormatElement &directive) {
+  return takes<0, 1>(spec, directive) &&
+         spec.attribute(directive.variables()[0])->kind.definition;
+}
+
+static bool takesLoop(const OpSpec &spec, const FormatElement &directive) {
+  return spec.regions.size() == 1 &&
+         directive.variables() == SmallVector<StringRef>{spec.regions[0].name,
+                                                         "lowerbound",
+                                                         "upperbound", "step"};
+}
+
 std::vector<DirectiveRule> accDirectiveRules() {
   return {
-      {"DeviceTypeOperandsWithKeywordOnly", spellKeywordClause},
-      {"WaitClause", spellKeywordClause, {"devnum"}},
-      {"GangClause", spellKeywordClause, {"num", "dim", "static"}},
-      {"RoutineGangClause", spellKeywordClause, {"dim"}},
-      {"DeviceTypeArrayAttr", spellKeywordClause},
-      {"DeviceTypeOperands", spellArguments},
-      {"DeviceTypeOperandsWithSegment", spellArguments},
-      {"NumGangs", spellArguments},
-      {"BindName", spellArguments},
-      {"OperandWithKeywordOnly", spellKeywordOrOperands},
-      {"OperandsWithKeywordOnly", spellKeywordOrOperands},
-      {"Var", spellVar, {"var", "varPtr"}},
-      {"AccVar", spellAccVar, {"accVar", "accPtr"}},
-      {"VarPtrType", spellVarPtrType, {"varType"}},
-      {"RecipeSym", spellAttribute},
+      {"DeviceTypeOperandsWithKeywordOnly",
+       spellKeywordClause,
+       {},
+       takesClauses},
+      {"WaitClause", spellKeywordClause, {"devnum"}, takesClauses},
+      {"GangClause",
+       spellKeywordClause,
+       {"num", "dim", "static"},
+       takesClauses},
+      {"RoutineGangClause", spellKeywordClause, {"dim"}, takesClauses},
+      {"DeviceTypeArrayAttr", spellKeywordClause, {}, takesClauses},
+      {"DeviceTypeOperands", spellArguments, {}, takesClauses},
+      {"DeviceTypeOperandsWithSegment", spellArguments, {}, takesClauses},
+      {"NumGangs", spellArguments, {}, takesClauses},
+      {"BindName", spellArguments, {}, takesClauses},
+      {"OperandWithKeywordOnly", spellKeywordOrOperands, {}, takes<1, 1>},
+      {"OperandsWithKeywordOnly", spellKeywordOrOperands, {}, takes<1, 1>},
+      {"Var", spellVar, {"var", "varPtr"}, takes<1, 0>},
+      {"AccVar", spellAccVar, {"accVar", "accPtr"}, takes<1, 0>},
+      {"VarPtrType", spellVarPtrType, {"varType"}, takes<1, 1>},
+      {"RecipeSym", spellAttribute, {}, takes<0, 1>},
+      {"SymOperandList", spellSymbolOperands, {}, takes<1, 1>},
       {"CombinedConstructsLoop",
        spellCombined,
-       {"kernels", "parallel", "serial"}},
-      {"LoopControl", spellLoopControl, {"control", "to", "step"}},
+       {"kernels", "parallel", "serial"},
+       takesEnum},
+      {"LoopControl", spellLoopControl, {"control", "to", "step"}, takesLoop},
   };
 }
 

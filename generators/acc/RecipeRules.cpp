@@ -28,6 +28,7 @@ static void fillRecipe(Generator &generator, Draft &recipe, Choices &choices) {
 std::vector<OpRule> accRecipeRules() {
   return {{.ops = {"acc.private.recipe", "acc.firstprivate.recipe",
                    "acc.reduction.recipe"},
+           .needs = {"type", "initRegion"},
            .regions = fillRecipe}};
 }
 

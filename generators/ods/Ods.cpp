@@ -244,6 +244,14 @@ Error Records::read(const OdsSource &source) {
   return Error::success();
 }
 
+/// Whether the MLIR in the include folders has locations that are ranges.
+static bool hasRangeLocations(SourceMgr &sources) {
+  std::string path;
+  auto file =
+      sources.OpenIncludeFile("mlir/IR/BuiltinLocationAttributes.td", path);
+  return file && (*file)->getBuffer().contains("FileLineColRange");
+}
+
 Expected<std::string> readOds(const OdsSource &source) {
   Records records;
   if (Error error = records.read(source))
@@ -269,10 +277,12 @@ Expected<std::string> readOds(const OdsSource &source) {
           {"class", type.getCppClassName().str()}});
   }
   return formatv("{0}",
-                 json::Value(json::Object{{"dialect", records.dialect},
-                                          {"ops", std::move(ops)},
-                                          {"attributes", std::move(attributes)},
-                                          {"types", std::move(types)}}))
+                 json::Value(json::Object{
+                     {"dialect", records.dialect},
+                     {"rangeLocations", hasRangeLocations(records.sources)},
+                     {"ops", std::move(ops)},
+                     {"attributes", std::move(attributes)},
+                     {"types", std::move(types)}}))
       .str();
 }
 

@@ -104,7 +104,11 @@ TEST_F(Generated, EveryClauseComesWithEveryDeviceTypeAndShape) {
       },
       3 * caseCount);
   ASSERT_EQ(grammar.devices.size(), 7U);
-  for (const ClauseRule &rule : grammar.rules->clauses)
+  std::set<const ClauseRule *> bound;
+  for (const OpSpec &spec : grammar.ops)
+    bound.insert(spec.clauses.begin(), spec.clauses.end());
+  EXPECT_THAT(grammar.notes, IsEmpty());
+  for (const ClauseRule &rule : llvm::make_pointee_range(bound))
     for (const std::string &device : grammar.devices) {
       std::string key = rule.members()[0].str() + device;
       EXPECT_TRUE(rule.keywordOnly.empty() || seen.count(key + " bare")) << key;
