@@ -1,0 +1,59 @@
+/// What several of omp's rules build with.
+
+#ifndef ACCFUZZ_GENERATORS_OMP_BUILDING_H
+#define ACCFUZZ_GENERATORS_OMP_BUILDING_H
+
+#include "generators/Generator.h"
+
+namespace accfuzz::omp {
+
+/// A type that a program's variable may have: any but the dialect's handles.
+std::string dataType(const Grammar &grammar, Choices &choices);
+std::string pointerType(const Grammar &grammar, Choices &choices);
+std::string integerType(Choices &choices);
+
+/// The length of a clause's list: mostly zero.
+unsigned listLength(Choices &choices);
+
+/// `[a, b]`, or what stands between `open` and `close`; empty for no elements.
+std::string listText(llvm::ArrayRef<std::string> elements,
+                     llvm::StringRef open = "[", llvm::StringRef close = "]");
+std::string i64Text(int64_t value);
+
+/// The keyword of an enum property; empty if it is absent.
+llvm::StringRef keywordOf(const Op &op, llvm::StringRef property);
+void setKeyword(Draft &draft, llvm::StringRef property,
+                llvm::StringRef keyword);
+
+/// A reference to a symbol op of this kind, old or new, for which `fits` holds.
+/// `decide` sees the draft of a new one.
+const Op &declaration(Generator &generator, llvm::StringRef opName,
+                      Choices &choices,
+                      llvm::function_ref<bool(const Op &)> fits = nullptr,
+                      llvm::function_ref<void(Draft &)> decide = nullptr);
+std::string referenceTo(const Op &symbol);
+
+/// A draft whose regions take statements if those of `owner` do.
+Draft innerDraft(const Generator &generator, const Draft &owner,
+                 llvm::StringRef opName);
+
+/// Fills a region that may hold `count` ops and no more. Whatever `fill` emits
+/// ahead of those, to make their operands, goes before `owner`.
+void fillExactly(Generator &generator, Draft &owner, size_t count,
+                 llvm::function_ref<void()> fill);
+
+/// Puts what `fill` emits at the start of a region that is filled already.
+void prepend(Generator &generator, Op &owner, llvm::function_ref<void()> fill);
+/// Starts the region with a `cancel` or a `cancellation_point`.
+void prependCancellation(Generator &generator, Op &owner,
+                         llvm::StringRef construct, Choices &choices);
+
+/// For `notInside`: the op is no statement, and only a rule emits it.
+std::vector<llvm::StringRef> anyRegion();
+
+void markComposite(Op &op);
+bool isComposite(const Op &op);
+
+} // namespace accfuzz::omp
+
+#endif // ACCFUZZ_GENERATORS_OMP_BUILDING_H

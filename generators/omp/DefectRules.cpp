@@ -1,0 +1,170 @@
+/// Kinds of malformed IR that omp's printers cannot write. Each is one rule, so
+/// that a verifier which accepts it is blamed once, whatever the op.
+
+#include "generators/Tokens.h"
+#include "generators/omp/Building.h"
+#include "generators/omp/Lists.h"
+#include "generators/omp/OmpRules.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace accfuzz {
+using namespace omp;
+
+/// `flawed` says whether an op has the defect.
+static OpRule defectRule(std::vector<StringRef> ops, StringRef defect,
+                         std::function<bool(const Op &)> flawed,
+                         std::function<void(Case &, Op &)> mend) {
+  return {.ops = std::move(ops),
+          .defect = [defect, flawed = std::move(flawed)](
+                        const Op &op) { return flawed(op) ? defect : ""; },
+          .mend = std::move(mend)};
+}
+
+static bool has(const Op &op, StringRef member) {
+  return !op.group(member).empty() || !op.property(member).empty();
+}
+
+static void drop(Op &op, StringRef member) {
+  op.setGroup(member, {});
+  op.setProperty(member, "");
+}
+
+/// A defect of the members that `flawedIn` lists, which mending removes.
+static OpRule
+removalRule(std::vector<StringRef> ops, StringRef defect,
+            const std::function<SmallVector<StringRef>(const Op &)> &flawedIn) {
+  return defectRule(
+      std::move(ops), defect,
+      [=](const Op &op) { return !flawedIn(op).empty(); },
+      [=](Case &, Op &op) {
+        for (StringRef member : flawedIn(op))
+          drop(op, member);
+      });
+}
+
+static size_t lengthOf(const Op &op, StringRef array) {
+  return listElements(op.property(array)).size();
+}
+
+static bool runsParallel(const Op &op, const ListClause &clause) {
+  size_t count = op.group(clause.variables).size();
+  return (clause.partners.empty() ||
+          op.group(clause.partners).size() == count) &&
+         (clause.array.empty() || lengthOf(op, clause.array) == count) &&
+         (!has(op, clause.optionalArray) ||
+          lengthOf(op, clause.optionalArray) == count);
+}
+
+static void makeParallel(Op &op, const ListClause &clause) {
+  if (runsParallel(op, clause))
+    return;
+  drop(op, clause.optionalArray);
+  // A variable that the region rebinds must stay, and it takes any symbol.
+  if (!clause.isRebound) {
+    drop(op, clause.variables);
+    drop(op, clause.partners);
+  }
+  SmallVector<StringRef> old = listElements(op.property(clause.array));
+  std::vector<std::string> symbols(old.begin(), old.end());
+  symbols.resize(op.group(clause.variables).size(),
+                 old.empty() ? "@mended" : old[0].str());
+  op.setProperty(clause.array, listText(symbols));
+}
+
+/// One function verifies all of `keywords`, wherever it is called.
+static OpRule parallelRule(const std::vector<StringRef> &keywords,
+                           StringRef defect) {
+  SmallVector<const ListClause *> clauses;
+  for (StringRef keyword : keywords)
+    clauses.push_back(&listClause(keyword));
+  return defectRule(
+      opsWithLists(), defect,
+      [=](const Op &op) {
+        return any_of(clauses, [&](const ListClause *clause) {
+          return !runsParallel(op, *clause);
+        });
+      },
+      [=](Case &, Op &op) {
+        for (const ListClause *clause : clauses)
+          makeParallel(op, *clause);
+      });
+}
+
+/// The arrays whose presence makes a printer write their clause's keyword.
+static SmallVector<StringRef> emptyArrays(const Op &op) {
+  SmallVector<StringRef> arrays;
+  for (StringRef array :
+       {"copyprivate_syms", "depend_kinds", "members_index", "tile_sizes"})
+    if (has(op, array) && lengthOf(op, array) == 0)
+      arrays.push_back(array);
+  return arrays;
+}
+
+static SmallVector<StringRef> strayModifiers(const Op &op) {
+  SmallVector<StringRef> stray;
+  auto check = [&](StringRef modifier, StringRef modified) {
+    if (has(op, modifier) && !has(op, modified))
+      stray.push_back(modifier);
+  };
+  for (const ListClause &clause : listClauses())
+    check(clause.modifier, clause.variables);
+  check("order_mod", "order");
+  check("grainsize_mod", "grainsize");
+  check("num_tasks_mod", "num_tasks");
+  for (StringRef part : {"schedule_mod", "schedule_simd", "schedule_chunk"})
+    check(part, "schedule_kind");
+  return stray;
+}
+
+static SmallVector<StringRef> uselessChunk(const Op &op) {
+  if (has(op, "schedule_chunk") &&
+      is_contained({"auto", "runtime", "distribute"},
+                   keywordOf(op, "schedule_kind")))
+    return {"schedule_chunk"};
+  return {};
+}
+
+static SmallVector<StringRef> misplacedSimd(const Op &op) {
+  if (keywordOf(op, "schedule_mod") == "simd")
+    return {"schedule_mod", "schedule_simd"};
+  return {};
+}
+
+static SmallVector<StringRef> undefinedHint(const Op &op) {
+  int64_t hint = 0;
+  if (StringRef text = op.property("hint");
+      !text.consumeInteger(10, hint) && (hint & ~0xF))
+    return {"hint"};
+  return {};
+}
+
+std::vector<OpRule> ompDefectRules() {
+  std::vector<StringRef> withArrays = opsWithLists();
+  withArrays.emplace_back("omp.loop_nest");
+  return {
+      parallelRule({"allocate"},
+                   "allocate variables without one allocator each"),
+      parallelRule({"depend"}, "dependences without one kind each"),
+      parallelRule({"linear"}, "linear variables without one step each"),
+      parallelRule({"members"}, "map members without one index path each"),
+      parallelRule({"private"},
+                   "private variables without one privatizer each"),
+      parallelRule({"in_reduction", "reduction", "task_reduction"},
+                   "reduction variables without one symbol and flag each"),
+      removalRule(withArrays, "an empty array in place of a clause",
+                  emptyArrays),
+      removalRule(opsWithLists(), "a modifier without its clause",
+                  strayModifiers),
+      removalRule({"omp.wsloop"}, "a chunk size for a schedule that has none",
+                  uselessChunk),
+      removalRule({"omp.wsloop"}, "simd as a schedule's ordering modifier",
+                  misplacedSimd),
+      removalRule({"omp.atomic.read", "omp.atomic.write", "omp.atomic.update",
+                   "omp.atomic.capture", "omp.critical.declare"},
+                  "a hint with undefined bits", undefinedHint),
+  };
+}
+
+} // namespace accfuzz

@@ -1,0 +1,215 @@
+/// How to spell each of the dialect's `custom<…>` directives.
+
+#include "generators/Speller.h"
+#include "generators/Tokens.h"
+#include "generators/omp/Building.h"
+#include "generators/omp/Lists.h"
+#include "generators/omp/OmpRules.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace accfuzz {
+using namespace omp;
+
+static void spellTyped(Writer &out, ArrayRef<ValueId> values) {
+  out.values(values);
+  (out << " : ").types(values);
+}
+
+/// Spells each variable of a clause, given its partner and its array's element.
+static void
+spellItems(Speller &speller, StringRef keyword,
+           function_ref<void(ValueId, ArrayRef<ValueId>, StringRef)> spell) {
+  const ListClause &clause = listClause(keyword);
+  ArrayRef<ValueId> partners = speller.op.group(clause.partners);
+  SmallVector<StringRef> elements =
+      listElements(speller.op.property(clause.array));
+  for (auto [index, variable] : enumerate(speller.op.group(clause.variables))) {
+    speller.out << (index ? ", " : "");
+    spell(variable, partners.empty() ? partners : partners.slice(index, 1),
+          index < elements.size() ? elements[index] : "");
+  }
+}
+
+static void spellAligned(Speller &speller, const FormatElement &) {
+  spellItems(speller, "aligned", [&](ValueId variable, auto, StringRef size) {
+    spellTyped(speller.out, variable);
+    if (speller.choices.oneIn(2))
+      size.consume_back(" : i64");
+    speller.out << " -> " << size;
+  });
+}
+
+static void spellAllocate(Speller &speller, const FormatElement &) {
+  spellItems(speller, "allocate", [&](ValueId variable, auto allocator, auto) {
+    spellTyped(speller.out, allocator);
+    spellTyped(speller.out << " -> ", variable);
+  });
+}
+
+static void spellCopyprivate(Speller &speller, const FormatElement &) {
+  spellItems(speller, "copyprivate", [&](ValueId variable, auto, auto copy) {
+    speller.out.values(variable);
+    (speller.out << " -> " << copy << " : ").types(variable);
+  });
+}
+
+static void spellDepend(Speller &speller, const FormatElement &) {
+  spellItems(speller, "depend", [&](ValueId variable, auto, StringRef kind) {
+    speller.out << kind.split('(').second.split(')').first << " -> ";
+    spellTyped(speller.out, variable);
+  });
+}
+
+static void spellLinear(Speller &speller, const FormatElement &) {
+  spellItems(speller, "linear", [&](ValueId variable, auto step, auto) {
+    speller.out.values(variable);
+    (speller.out << " = ").values(step);
+    (speller.out << " : ").types(variable);
+  });
+}
+
+static void spellMembers(Speller &speller, const FormatElement &) {
+  speller.out.space();
+  spellItems(speller, "members", [&](ValueId, auto, StringRef path) {
+    SmallVector<StringRef> indices = listElements(path);
+    for (StringRef &index : indices)
+      index.consume_back(" : i64");
+    speller.out << "[" << join(indices, ", ") << "]";
+  });
+}
+
+static void spellKeyword(Speller &speller, const FormatElement &directive) {
+  speller.out << keywordOf(speller.op, directive.variables()[0]);
+}
+
+static void spellOrder(Speller &speller, const FormatElement &directive) {
+  if (StringRef modifier = keywordOf(speller.op, "order_mod");
+      !modifier.empty())
+    speller.out << modifier << ":";
+  spellKeyword(speller, directive);
+}
+
+static void spellGranularity(Speller &speller, const FormatElement &directive) {
+  SmallVector<StringRef> members = directive.variables();
+  if (StringRef modifier = keywordOf(speller.op, members[0]); !modifier.empty())
+    speller.out << modifier << ", ";
+  spellTyped(speller.out, speller.op.group(members[1]));
+}
+
+static void spellSchedule(Speller &speller, const FormatElement &directive) {
+  const Op &loop = speller.op;
+  spellKeyword(speller, directive);
+  if (ArrayRef<ValueId> chunk = loop.group("schedule_chunk"); !chunk.empty())
+    spellTyped(speller.out << " = ", chunk);
+  StringRef modifier = keywordOf(loop, "schedule_mod");
+  bool isSimd = !loop.property("schedule_simd").empty();
+  if (!modifier.empty() &&
+      !(isSimd && modifier == "none" && speller.choices.oneIn(2)))
+    speller.out << ", " << modifier;
+  speller.out << (isSimd ? ", simd" : "");
+}
+
+static void spellHint(Speller &speller, const FormatElement &) {
+  unsigned hint = 0;
+  speller.op.property("hint").consumeInteger(10, hint);
+  SmallVector<StringRef> words;
+  for (auto [bit, word] : enumerate(std::array{
+           "uncontended", "contended", "nonspeculative", "speculative"}))
+    if (hint >> bit & 1)
+      words.push_back(word);
+  speller.choices.shuffle(words);
+  speller.out << (words.empty() ? "none" : join(words, ", "));
+}
+
+static void spellMapFlags(Speller &speller, const FormatElement &) {
+  SmallVector<StringRef> words;
+  keywordOf(speller.op, "map_type").split(words, '|');
+  for (StringRef &word : words)
+    word = word == "del" ? "delete" : word == "priv" ? "private" : word.trim();
+  speller.choices.shuffle(words);
+  speller.out << join(words, ", ");
+}
+
+static void spellHandles(Speller &speller, const FormatElement &) {
+  Writer &out = speller.out;
+  if (ArrayRef<ValueId> made = speller.op.group("generatees");
+      !made.empty() || speller.choices.oneIn(4)) {
+    (out << " (").values(made);
+    out << ")";
+  }
+  (out << " <- (").values(speller.op.group("applyees"));
+  out << ")";
+}
+
+/// `reduction(mod: task, byref @add %0 -> %1, … : types)` and its like.
+static void spellRebinding(Speller &speller, const ListClause &clause,
+                           ArrayRef<ValueId> arguments) {
+  const Op &op = speller.op;
+  Writer &out = speller.out;
+  bool isPrivate = clause.keyword == "private";
+  bool isModified = !op.property(clause.modifier).empty();
+  SmallVector<StringRef> flags =
+      listElements(op.property(clause.optionalArray));
+  out.space() << clause.keyword << "(";
+  if (isModified && !isPrivate)
+    out << "mod: " << keywordOf(op, clause.modifier) << ", ";
+  size_t index = 0;
+  spellItems(speller, clause.keyword, [&](ValueId variable, auto, auto symbol) {
+    StringRef flag = flags.empty() ? "-1" : flags[index];
+    (out << (flag == "true" ? "byref " : "") << symbol).space();
+    out.values(variable);
+    (out << " -> ").values(arguments[index++]);
+    if (isPrivate && flag != "-1")
+      out << " [map_idx=" << flag << "]";
+  });
+  (out << " : ").types(op.group(clause.variables));
+  out << (isModified && isPrivate ? ") private_barrier" : ")");
+}
+
+static void spellRegion(Speller &speller, const FormatElement &) {
+  const Region &region = speller.op.regions[0];
+  ArrayRef<ValueId> arguments;
+  if (!region.empty())
+    arguments = region[0].arguments;
+  for (const ListClause &clause : listClauses()) {
+    size_t count = speller.op.group(clause.variables).size();
+    if (count == 0 || !clause.hasEntryArguments(speller.op))
+      continue;
+    spellRebinding(speller, clause, arguments.take_front(count));
+    arguments = arguments.drop_front(count);
+  }
+  speller.out.space().region(region, /*showsEntryArguments=*/false);
+}
+
+std::vector<DirectiveRule> ompDirectiveRules() {
+  std::vector<DirectiveRule> rules{{"AlignedClause", spellAligned},
+                                   {"AllocateAndAllocator", spellAllocate},
+                                   {"CaptureType", spellKeyword},
+                                   {"ClauseAttr", spellKeyword},
+                                   {"Copyprivate", spellCopyprivate},
+                                   {"DependVarList", spellDepend},
+                                   {"GrainsizeClause", spellGranularity},
+                                   {"LinearClause", spellLinear},
+                                   {"LoopTransformClis", spellHandles},
+                                   {"MapClause", spellMapFlags},
+                                   {"MembersIndex", spellMembers},
+                                   {"NumTasksClause", spellGranularity},
+                                   {"OrderClause", spellOrder},
+                                   {"ScheduleClause", spellSchedule},
+                                   {"SynchronizationHint", spellHint}};
+  std::vector<StringRef> keywords{"private_barrier"};
+  for (const ListClause &clause : listClauses())
+    if (clause.isRebound)
+      keywords.push_back(clause.keyword);
+  for (StringRef name :
+       {"InReductionPrivateReductionRegion", "InReductionPrivateRegion",
+        "PrivateReductionRegion", "PrivateRegion", "TargetOpRegion",
+        "TaskReductionRegion", "UseDeviceAddrUseDevicePtrRegion"})
+    rules.push_back({name, spellRegion, keywords});
+  return rules;
+}
+
+} // namespace accfuzz

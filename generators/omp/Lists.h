@@ -1,0 +1,38 @@
+/// The clauses that take a list of variables, and what runs parallel to each.
+
+#ifndef ACCFUZZ_GENERATORS_OMP_LISTS_H
+#define ACCFUZZ_GENERATORS_OMP_LISTS_H
+
+#include "generators/Case.h"
+
+namespace accfuzz::omp {
+
+struct ListClause {
+  llvm::StringRef keyword;
+  /// An operand group. The clause is on each op that has it.
+  llvm::StringRef variables;
+  /// An operand group with one operand for each variable.
+  llvm::StringRef partners;
+  /// Arrays with one element for each variable. The second may be absent.
+  llvm::StringRef array, optionalArray;
+  /// A property that says something about the whole list.
+  llvm::StringRef modifier;
+  /// Whether the region sees each variable as an argument of its entry block.
+  bool isRebound = false;
+
+  bool hasEntryArguments(const Op &op) const;
+};
+
+/// Those that are rebound come in the order of their entry block arguments.
+llvm::ArrayRef<ListClause> listClauses();
+const ListClause &listClause(llvm::StringRef keyword);
+
+/// The ops that have at least one of them.
+const std::vector<llvm::StringRef> &opsWithLists();
+
+/// The types that the op's clauses give the arguments of its entry block.
+std::vector<std::string> entryTypes(const Case &source, const Op &op);
+
+} // namespace accfuzz::omp
+
+#endif // ACCFUZZ_GENERATORS_OMP_LISTS_H

@@ -1,0 +1,33 @@
+#include "generators/omp/OmpRules.h"
+
+#include "generators/Atomics.h"
+#include "generators/Embedded.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace accfuzz {
+
+const Rules &ompRules() {
+  static const Rules rules = [] {
+    Rules all{.typeInterfaces = {{"PointerLikeType", "MemRefType"},
+                                 {"PointerLikeType", "LLVMPointerType"}},
+              .ops = atomicRules({.read = "omp.atomic.read",
+                                  .write = "omp.atomic.write",
+                                  .update = "omp.atomic.update",
+                                  .capture = "omp.atomic.capture"}),
+              .directives = ompDirectiveRules()};
+    for (auto *part :
+         {ompClauseRules, ompMapRules, ompDeclarationRules, ompConstructRules,
+          ompLoopRules, ompCanonicalLoopRules, ompDefectRules})
+      llvm::append_range(all.ops, part());
+    return all;
+  }();
+  return rules;
+}
+
+const Grammar &ompGrammar() {
+  static const std::unique_ptr<Grammar> grammar =
+      cantFail(Grammar::load(embeddedGrammars().at("omp.json"), ompRules()));
+  return *grammar;
+}
+
+} // namespace accfuzz

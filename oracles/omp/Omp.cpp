@@ -1,0 +1,47 @@
+#include "oracles/omp/Omp.h"
+
+#include "generators/omp/OmpRules.h"
+#include "mlir/Conversion/OpenMPToLLVM/ConvertOpenMPToLLVM.h"
+#include "mlir/Dialect/OpenMP/Transforms/Passes.h"
+#include "mlir/IR/Dialect.h"
+#include "oracles/Passes.h"
+
+// The dialect class alone: its ops' header takes many seconds to compile.
+#include "mlir/Dialect/OpenMP/OpenMPOpsDialect.h.inc"
+
+using llvm::StringRef;
+
+namespace accfuzz {
+
+static void registerDialects(mlir::DialectRegistry &registry) {
+  registry.insert<mlir::omp::OpenMPDialect>();
+}
+
+static void registerPasses() {
+  mlir::omp::registerOpenMPPasses();
+  mlir::registerPass([] { return mlir::createConvertOpenMPToLLVMPass(); });
+}
+
+static PassContract contractOf(StringRef, const Execution &) { return {}; }
+
+/// The greedy rewriter folds and erases dead ops, as `canonicalize` does.
+static std::vector<StringRef> builtOn(StringRef pass) {
+  if (llvm::is_contained({"inline", "cse", "sccp"}, passName(pass)))
+    return {"canonicalize"};
+  return {};
+}
+
+static std::vector<StringRef> traitsOf(const Case &) { return {}; }
+
+static StringRef handlerOf(StringRef pass, StringRef) { return pass; }
+
+const LinkedDialect &ompDialect() {
+  static const PassRules passRules{registerPasses, contractOf, builtOn,
+                                   traitsOf, handlerOf};
+  static const LinkedDialect dialect{.grammar = &ompGrammar(),
+                                     .registerDialects = registerDialects,
+                                     .passRules = &passRules};
+  return dialect;
+}
+
+} // namespace accfuzz
