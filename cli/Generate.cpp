@@ -2,6 +2,7 @@
 #include "fuzzers/Target.h"
 #include "generators/Generator.h"
 #include "generators/Writer.h"
+#include "generators/fortran/Fortran.h"
 #include "triage/Files.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -12,6 +13,7 @@ namespace accfuzz {
 
 ExitStatus runGenerate(const Command &command) {
   enum class Kind { Syntax, Program };
+  enum class Form { Generic, Custom, Fortran };
   cl::sub sub(command.flags);
   cl::opt<uint64_t> seed(
       "seed", sub, cl::init(1), cl::value_desc("N"),
@@ -29,7 +31,9 @@ ExitStatus runGenerate(const Command &command) {
       cl::values(
           clEnumValN(Form::Generic, "generic", "MLIR's generic form (default)"),
           clEnumValN(Form::Custom, "custom",
-                     "spelled from the assembly formats")));
+                     "spelled from the assembly formats"),
+          clEnumValN(Form::Fortran, "fortran",
+                     "free-form Fortran with !$acc directives")));
   cl::opt<std::string> out(
       "out", sub, cl::value_desc("DIR"),
       cl::desc("Write a file for each case, not to standard output"));
@@ -41,9 +45,13 @@ ExitStatus runGenerate(const Command &command) {
       (form.getNumOccurrences() || grammar.dialect != "acc"))
     fail("--kind program: programs are acc, in one form that MLIR can always "
          "read; leave out --form and --dialect");
+  bool isFortran = form == Form::Fortran;
+  if (isFortran && grammar.dialect != "acc")
+    fail("--form fortran: only acc cases can be written as Fortran");
   if (!out.empty())
     if (std::error_code error = sys::fs::create_directories(out))
       orFail(createFileError(out, error));
+  StringRef separator = isFortran ? "\n! -----\n\n" : "\n// -----\n\n";
   for (unsigned index = 0; index < count && !outs().has_error(); ++index) {
     uint64_t own = caseSeed(seed, index);
     std::string text;
@@ -52,15 +60,16 @@ ExitStatus runGenerate(const Command &command) {
                          randomInput(grammar, InputKind::Program, own));
     } else {
       Case source = generateCase(grammar, own);
-      text = form == Form::Custom ? writeCustom(source, own)
-                                  : writeGeneric(source);
+      text = isFortran              ? fortran::translate(source).text
+             : form == Form::Custom ? writeCustom(source, own)
+                                    : writeGeneric(source);
     }
     if (out.empty())
-      outs() << (index ? "\n// -----\n\n" : "") << text;
+      outs() << (index ? separator : "") << text;
     else
-      orFail(writeFile(
-          formatv("{0}/case-{1}-{2,0+6}.mlir", out, seed.getValue(), index),
-          text));
+      orFail(writeFile(formatv("{0}/case-{1}-{2,0+6}.{3}", out, seed.getValue(),
+                               index, isFortran ? "f90" : "mlir"),
+                       text));
   }
   return NothingFound;
 }
