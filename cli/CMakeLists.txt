@@ -2,7 +2,7 @@ accfuzz_library(accfuzz_cli SOURCES *.cpp
   LINK accfuzz_fuzzers accfuzz_ods accfuzz_omp MLIRRegisterAllDialects
        MLIRRegisterAllExtensions MLIRRegisterAllPasses ${ACCFUZZ_LIBFUZZER})
 list(JOIN MLIR_INCLUDE_DIRS ":" include_dirs)
-set_source_files_properties(Command.cpp PROPERTIES COMPILE_DEFINITIONS
+set_source_files_properties(DialectFlags.cpp PROPERTIES COMPILE_DEFINITIONS
   ACCFUZZ_MLIR_INCLUDE_DIRS="${include_dirs}")
 set_source_files_properties(Cli.cpp PROPERTIES COMPILE_DEFINITIONS
   ACCFUZZ_VERSION="${PROJECT_VERSION}")

@@ -1,7 +1,9 @@
 #include "cli/Command.h"
+#include "oracles/tool/Tool.h"
 #include "triage/Files.h"
 #include "triage/Inputs.h"
 #include "triage/Report.h"
+#include "triage/Versions.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -21,10 +23,12 @@ struct Piece {
   std::string file;
   size_t index;
   Chunk chunk;
+  /// One for each examiner.
+  std::vector<Verdict> verdicts = {};
 };
 
 struct Checker {
-  const Examiner &examiner;
+  ArrayRef<Examiner> examiners;
   const Catalogue &catalogue;
   Plan plan;
   bool isJson;
@@ -77,9 +81,15 @@ struct Checker {
     SmallVector<Examiner::Item> items;
     for (const Piece &piece : batch)
       items.push_back({&piece.chunk.contents, plan});
-    examiner.judgeEach(items, [&](size_t i, Expected<Verdict> verdict) {
-      record(batch[i], std::move(verdict));
-    });
+    // Each but the last keeps its verdicts, to be shown with the last one's.
+    for (const Examiner &examiner : examiners)
+      examiner.judgeEach(items, [&](size_t i, Expected<Verdict> verdict) {
+        batch[i].verdicts.push_back(
+            verdict ? std::move(*verdict)
+                    : Verdict::ourFailure(toString(verdict.takeError())));
+        if (batch[i].verdicts.size() == examiners.size())
+          record(batch[i]);
+      });
     batch.clear();
     bytes = 0;
   }
@@ -94,19 +104,24 @@ struct Checker {
                    rejection);
   }
 
-  void record(const Piece &piece, Expected<Verdict> verdict) {
+  void record(const Piece &piece) {
+    // With several tools, an input is rejected only if each rejects it.
+    Verdict verdict{.rejection = piece.verdicts[0].rejection};
+    for (const Verdict &each : piece.verdicts) {
+      verdict.add(each);
+      if (each.rejection.empty())
+        verdict.rejection.clear();
+    }
     std::string message;
     StringRef status = "ok";
-    if (!verdict || (verdict->faults.empty() && verdict->isOurFailure())) {
-      message = locate(piece, verdict ? verdict->skips.back()
-                                      : toString(verdict.takeError()));
+    if (!verdict.faults.empty()) {
+      status = "finding";
+    } else if (verdict.isOurFailure()) {
+      message = locate(piece, verdict.skips.back());
       show(piece, "unsupported", {}, message);
       return complain(message);
-    }
-    if (!verdict->faults.empty()) {
-      status = "finding";
-    } else if (!verdict->rejection.empty()) {
-      message = locate(piece, verdict->rejection);
+    } else if (!verdict.rejection.empty()) {
+      message = locate(piece, verdict.rejection);
       bool lacksDialect =
           StringRef(message).contains("' not found for custom op");
       status = lacksDialect && !piece.chunk.expectsError ? "unsupported"
@@ -114,7 +129,18 @@ struct Checker {
       if (!piece.chunk.expectsError)
         complain(message);
     }
-    show(piece, status, *verdict, message);
+    show(piece, status, verdict, message);
+  }
+
+  /// Empty unless there are several tools.
+  std::map<std::string, std::string> versionsOf(const Piece &piece,
+                                                const Fault &fault) const {
+    std::map<std::string, std::string> versions;
+    if (examiners.size() > 1)
+      for (auto [examiner, verdict] : zip(examiners, piece.verdicts))
+        versions[examiner.session.dialect.tool->label] =
+            standingOf(fault, verdict);
+    return versions;
   }
 
   void show(const Piece &piece, StringRef status, const Verdict &verdict,
@@ -132,6 +158,7 @@ struct Checker {
     for (const auto &[signature, faults] : bySignature) {
       const Fault &fault = *faults[0];
       bool isKnown = catalogue.find(signature);
+      std::map<std::string, std::string> versions = versionsOf(piece, fault);
       if (!isJson) {
         outs() << forTerminal(formatv("{0}:{1}: {2}: {3} [{4}{5}]", piece.file,
                                       piece.chunk.lineOffset + 1,
@@ -140,6 +167,9 @@ struct Checker {
                                   .str())
                << "\n"
                << forTerminal(fault.firstDetail, "    ") << "\n";
+        if (!versions.empty())
+          outs() << forTerminal("versions: " + describe(versions), "    ")
+                 << "\n";
         continue;
       }
       json::Array ops;
@@ -153,9 +183,14 @@ struct Checker {
                                       {"reach", nameOf(fault.reach)},
                                       {"ops", std::move(ops)},
                                       {"detail", fault.firstDetail}});
+      if (!versions.empty())
+        (*findings.back().getAsObject())["versions"] = jsonTexts(versions);
     }
-    if (!isJson)
+    if (!isJson) {
+      for (const std::string &how : verdict.disagreements)
+        outs() << forTerminal(locate(piece, "disagreement: " + how)) << "\n";
       return;
+    }
     json::Object line{{"file", jsonText(piece.file)},
                       {"chunk", piece.index},
                       {"status", status},
@@ -164,6 +199,8 @@ struct Checker {
       line["message"] = jsonText(message);
     if (!verdict.skips.empty())
       line["skipped"] = json::Array(verdict.skips);
+    if (!verdict.disagreements.empty())
+      line["disagreements"] = json::Array(verdict.disagreements);
     outs() << json::Value(std::move(line)) << "\n";
   }
 
@@ -191,10 +228,12 @@ ExitStatus runCheck(const Command &command) {
   CatalogueFlags catalogueFlags(command);
   command.parse();
 
-  const Examiner &examiner = examinerFlags.examiner();
-  Plan plan = oracleFlags.plan(examiner.session);
-  Catalogue catalogue = catalogueFlags.load(examiner);
-  Checker checker{examiner, catalogue, plan, json};
+  ArrayRef<Examiner> examiners = examinerFlags.examiners();
+  Plan plan;
+  for (const Examiner &examiner : examiners)
+    plan = oracleFlags.plan(examiner.session);
+  Catalogue catalogue = catalogueFlags.load(examiners[0]);
+  Checker checker{examiners, catalogue, plan, json};
   for (const std::string &path : paths)
     checker.addPath(path);
   checker.flush();

@@ -1,7 +1,7 @@
 #include "cli/Command.h"
 
-#include "generators/ods/Ods.h"
 #include "oracles/Passes.h"
+#include "oracles/tool/Tool.h"
 #include "triage/Handover.h"
 #include "triage/Report.h"
 #include "llvm/ADT/StringExtras.h"
@@ -9,7 +9,6 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 #include <absl/time/time.h>
-#include <unistd.h>
 
 using namespace llvm;
 
@@ -47,66 +46,6 @@ double parseDuration(StringRef flag, const std::string &text) {
   return absl::ToDoubleSeconds(duration);
 }
 
-DialectFlags::DialectFlags(const Command &command)
-    : linked(command.dialects),
-      name("dialect", cl::sub(command.flags), cl::value_desc("NAME"),
-           cl::desc("The dialect under test (default: acc)")),
-      ods("ods", cl::sub(command.flags), cl::value_desc("FILE.td"),
-          cl::desc("Read the grammar from this file")),
-      includes("I", cl::sub(command.flags), cl::Prefix, cl::value_desc("DIR"),
-               cl::desc("An include folder for --ods")) {}
-
-/// In a child process, because TableGen exits on some mistakes.
-static std::string readGrammar(const OdsSource &source) {
-  std::unique_ptr<Child> child = orFail(Child::start(
-      [&](Child::Send send) {
-        if (Expected<std::string> json = readOds(source))
-          send(*json);
-        else
-          warn(toString(json.takeError()));
-      },
-      /*keepsStderr=*/true));
-  std::vector<json::Value> messages = child->receive(-1);
-  if (messages.empty())
-    fail("cannot read a grammar from " + source.file);
-  return messages[0].getAsString()->str();
-}
-
-const LinkedDialect &DialectFlags::dialect() {
-  if (chosen)
-    return *chosen;
-  auto named = [&](StringRef wanted) {
-    return find_if(linked,
-                   [&](auto &each) { return each.grammar->dialect == wanted; });
-  };
-  if (ods.empty()) {
-    const LinkedDialect *found = name.empty() ? linked.begin() : named(name);
-    if (found == linked.end())
-      fail("the grammar of dialect '" + name +
-           "' is not built in; give its .td file with --ods");
-    return chosen.emplace(*found);
-  }
-
-  OdsSource source{ods, includes, name};
-  append_range(source.includeFolders, split(ACCFUZZ_MLIR_INCLUDE_DIRS, ':'));
-  std::string json = readGrammar(source);
-  static const Rules noRules;
-  grammar = orFail(Grammar::load(json, noRules));
-  chosen = {.registerDialects = linked[0].registerDialects,
-            .registerOtherPasses = linked[0].registerOtherPasses};
-  if (const LinkedDialect *found = named(grammar->dialect);
-      found != linked.end()) {
-    // Rules and API calls name the built-in ops.
-    chosen = *found;
-    for (const OpSpec &op : found->grammar->ops)
-      if (!grammar->op(op.name))
-        fail(ods + " does not match the linked MLIR: it lacks " + op.name);
-    grammar = orFail(Grammar::load(json, *found->grammar->rules));
-  }
-  chosen->grammar = grammar.get();
-  return *chosen;
-}
-
 ExaminerFlags::ExaminerFlags(const Command &command)
     : dialectFlags(command),
       timeout(
@@ -118,19 +57,29 @@ ExaminerFlags::ExaminerFlags(const Command &command)
           cl::value_desc("MB"),
           cl::desc("Memory past which an input is a fault (default: 2560)")) {}
 
-const Examiner &ExaminerFlags::examiner() {
-  if (made)
-    return *made;
-  // Never destroyed: that would only make exit slower.
-  auto *session = new Session(dialectFlags.dialect());
-  if (!session->hasDialect())
-    fail("dialect '" + session->grammar.dialect +
-         "' is not in the linked MLIR");
+ArrayRef<Examiner> ExaminerFlags::examiners() {
+  if (!made.empty())
+    return made;
+  Limits limits{parseDuration("--timeout", timeout), memory};
+  for (auto [index, dialect] : enumerate(dialectFlags.dialects(limits))) {
+    // Never destroyed: that would only make exit slower.
+    auto *session = new Session(dialect);
+    if (!dialect.tool && !session->hasDialect())
+      fail("dialect '" + session->grammar.dialect +
+           "' is not in the linked MLIR; name a program that has it with "
+           "--tool");
+    made.push_back({*session, limits, dialectFlags.flagsFor(index)});
+  }
   if (memory < peakMegabytes() + 256)
     fail("--memory: accfuzz itself needs about " +
          Twine(peakMegabytes() + 256) + " MB");
-  return made.emplace(
-      Examiner{*session, {parseDuration("--timeout", timeout), memory}});
+  return made;
+}
+
+const Examiner &ExaminerFlags::examiner() {
+  if (examiners().size() > 1)
+    fail("--tool: this command takes only one");
+  return made[0];
 }
 
 CatalogueFlags::CatalogueFlags(const Command &command)
@@ -153,9 +102,10 @@ StockToolFlag::StockToolFlag(const Command &command)
     : opt("mlir-opt", cl::sub(command.flags), cl::value_desc("PATH"),
           cl::desc("The stock mlir-opt that each finding is shown with")) {}
 
-std::string StockToolFlag::tool() const {
+std::string StockToolFlag::tool(const Examiner &examiner) const {
+  const Tool *tested = examiner.session.dialect.tool;
   if (empty())
-    return defaultStockTool();
+    return tested ? tested->path : defaultStockTool();
   // Commands run in the finding's folder.
   SmallString<128> path(getValue());
   if (sys::path::has_parent_path(path))

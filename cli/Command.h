@@ -9,6 +9,8 @@
 
 namespace accfuzz {
 
+struct OdsSource;
+
 enum ExitStatus { NothingFound = 0, Found = 1, Failed = 2 };
 
 /// Prints `accfuzz: message` to standard error.
@@ -43,32 +45,47 @@ inline uint64_t caseSeed(uint64_t seed, uint64_t index) {
   return seed * 0x9e3779b97f4a7c15 + index;
 }
 
-/// `--dialect`, `--ods` and `-I`.
+/// `--dialect`, `--tool`, `--ods` and `-I`. The last two belong to the `--tool`
+/// before them.
 class DialectFlags {
 public:
   explicit DialectFlags(const Command &command);
-  /// After `Command::parse`.
-  const LinkedDialect &dialect();
+  ~DialectFlags();
+  /// After `Command::parse`. One for each tool, or else the linked one.
+  llvm::ArrayRef<LinkedDialect> dialects(Limits limits = {});
+  const LinkedDialect &dialect() { return dialects().front(); }
+  /// The flags that choose one of them again, from any folder.
+  const std::string &flagsFor(size_t index) const { return flagTexts[index]; }
 
 private:
-  llvm::ArrayRef<LinkedDialect> linked;
-  llvm::cl::opt<std::string> name, ods;
-  llvm::cl::list<std::string> includes;
-  std::unique_ptr<Grammar> grammar;
-  std::optional<LinkedDialect> chosen;
+  const LinkedDialect *linkedNamed(llvm::StringRef dialect) const;
+  std::vector<std::string> valuesFor(const llvm::cl::list<std::string> &flag,
+                                     size_t tool) const;
+  LinkedDialect fromOds(OdsSource source, const Tool *tool);
+  void choose(size_t index, Tool *tool);
+
+  const Command &command;
+  llvm::cl::opt<std::string> name;
+  llvm::cl::list<std::string> toolNames, odsFiles, includes;
+  std::vector<std::unique_ptr<Tool>> tools;
+  std::vector<std::unique_ptr<Grammar>> grammars;
+  std::vector<LinkedDialect> chosen;
+  std::vector<std::string> flagTexts;
 };
 
 /// Those, and `--timeout` and `--memory`, for commands that run MLIR.
 class ExaminerFlags {
 public:
   explicit ExaminerFlags(const Command &command);
+  llvm::ArrayRef<Examiner> examiners();
+  /// For a command that takes only one.
   const Examiner &examiner();
 
 private:
   DialectFlags dialectFlags;
   llvm::cl::opt<std::string> timeout;
   llvm::cl::opt<unsigned> memory;
-  std::optional<Examiner> made;
+  std::vector<Examiner> made;
 };
 
 /// `--known`.
@@ -84,7 +101,7 @@ private:
 /// `--mlir-opt`.
 struct StockToolFlag : llvm::cl::opt<std::string> {
   explicit StockToolFlag(const Command &command);
-  std::string tool() const;
+  std::string tool(const Examiner &examiner) const;
 };
 
 /// `--oracle` and `--pass`.

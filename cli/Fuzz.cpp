@@ -2,12 +2,14 @@
 #include "fuzzers/Campaign.h"
 #include "fuzzers/Worker.h"
 #include "oracles/Offloading.h"
+#include "oracles/tool/Tool.h"
 #include "triage/Report.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Threading.h"
 #include <csignal>
+#include <deque>
 
 using namespace llvm;
 
@@ -23,17 +25,37 @@ static void onInterrupt(int number) {
   std::signal(number, SIG_DFL);
 }
 
-static std::vector<const Target *> chooseTargets(ArrayRef<std::string> names) {
+static void checkTargetNames(ArrayRef<std::string> names) {
   for (const std::string &name : names)
     if (!findTarget(name))
       fail("--target: '" + name + "' is not one of " +
            join(map_range(allTargets(),
                           [](const Target &each) { return each.name; }),
                 ", "));
+}
+
+/// Says which of the default targets do not fit, and refuses a named one.
+static std::vector<const Target *> chooseTargets(ArrayRef<std::string> names,
+                                                 Session &session) {
+  const Tool *tool = session.dialect.tool;
+  std::string where = tool ? " on " + tool->label : "";
   std::vector<const Target *> targets;
-  for (const Target &target : allTargets())
-    if (names.empty() ? target.isDefault : is_contained(names, target.name))
+  std::map<StringRef, std::vector<StringRef>> unfit;
+  for (const Target &target : allTargets()) {
+    bool isDefault = target.isDefault || (target.name == "agreement" &&
+                                          !session.dialect.otherTools.empty());
+    if (names.empty() ? !isDefault : !is_contained(names, target.name))
+      continue;
+    StringRef why = target.whyUnfit(session);
+    if (why.empty())
       targets.push_back(&target);
+    else if (names.empty())
+      unfit[why].push_back(target.name);
+    else
+      fail("--target: cannot run " + target.name + where + ": " + why);
+  }
+  for (const auto &[why, left] : unfit)
+    warn("leaving out " + join(left, ", ") + where + ": " + why);
   return targets;
 }
 
@@ -110,17 +132,21 @@ ExitStatus runFuzz(const Command &command) {
   if (jobs < 1 || jobs > maxJobs)
     fail("--jobs: must be from 1 to " + Twine(maxJobs));
 
-  CampaignOptions options{.targets = chooseTargets(targets),
-                          .seconds = parseDuration("--time", time),
+  checkTargetNames(targets);
+  CampaignOptions options{.seconds = parseDuration("--time", time),
                           .jobs = jobs,
                           .seed =
                               seed.getNumOccurrences()
                                   ? seed
                                   : sys::Process::GetRandomNumber() % 1'000'000,
                           .usesSeeds = !fromScratch};
-  const Examiner &examiner = examinerFlags.examiner();
+  ArrayRef<Examiner> examiners = examinerFlags.examiners();
+  const Examiner &examiner = examiners[0];
   Catalogue catalogue = catalogueFlags.load(examiner, !fromScratch);
-  std::string tool = stockTool.tool();
+  std::vector<std::pair<std::string, std::vector<const Target *>>> plans;
+  for (const Examiner &each : examiners)
+    plans.emplace_back(stockTool.tool(each),
+                       chooseTargets(targets, each.session));
   std::unique_ptr<Store> store = orFail(Store::open(out, warn));
   std::signal(SIGINT, onInterrupt);
   std::signal(SIGTERM, onInterrupt);
@@ -128,11 +154,17 @@ ExitStatus runFuzz(const Command &command) {
                     store->statistics.seconds > 0 ? "Resuming" : "Starting",
                     forTerminal(store->folder), options.seed, options.jobs,
                     options.jobs == 1 ? "" : "s");
-  if (edgeCounters().empty())
+  bool isLinked = !examiner.session.dialect.tool;
+  if (isLinked && edgeCounters().empty())
     warn("built with no LLVM source, so coverage guidance is off");
   if (is_contained(targets, "offload"))
     errs() << "Offloading to " << localDevice().name << ".\n";
-  replay(catalogue, examiner);
+  // A tool only marks what it finds as known, so nothing needs to expire.
+  if (isLinked)
+    replay(catalogue, examiner);
+  for (const Examiner &each : examiners)
+    for (const std::string &note : each.session.grammar.notes)
+      warn((isLinked ? "" : each.session.dialect.tool->label + ": ") + note);
 
   StatusLine status{*store, options.seconds};
   options.onProgress = [&](double elapsed) {
@@ -145,9 +177,16 @@ ExitStatus runFuzz(const Command &command) {
       errs() << formatv("found after {0:F1} s: {1}\n", finding.foundAfter,
                         forTerminal(finding.signature));
   };
-  Triager triager{examiner, *store, catalogue, tool};
-  orFail(triager.refreshKnown());
-  Error error = runCampaign(triager, options);
+  std::deque<Triager> triagers;
+  for (auto [each, plan] : zip(examiners, plans)) {
+    triagers.push_back(
+        {each, *store, catalogue, plan.first,
+         examiners.size() > 1 ? examiners : ArrayRef<Examiner>()});
+    for (const Target *target : plan.second)
+      options.assignments.push_back({target, &triagers.back()});
+  }
+  orFail(triagers[0].refreshKnown());
+  Error error = runCampaign(*store, options);
   status.clear();
   orFail(std::move(error));
 

@@ -206,7 +206,7 @@ ExitStatus runTriage(const Command &command) {
 
   const Examiner &examiner = examinerFlags.examiner();
   Catalogue catalogue = catalogueFlags.load(examiner);
-  std::string tool = stockTool.tool();
+  std::string tool = stockTool.tool(examiner);
   std::unique_ptr<Store> store = orFail(Store::open(out, warn));
   Triager triager{examiner, *store, catalogue, tool};
   orFail(triager.refreshKnown());

@@ -25,27 +25,29 @@ constexpr unsigned maxConfirmations = 4;
 
 namespace {
 
-struct Slot {
-  const Target *target;
-  WorkerMemory *memory;
+struct Slot : Assignment {
+  WorkerMemory *memory = nullptr;
   std::unique_ptr<Child> process = nullptr;
   /// Time had, divided by the share it is due.
   double served = 0;
   double share = 1;
   bool isRunning = false;
+
+  Session &session() const { return triager->examiner.session; }
+  std::string row() const { return target->rowName(session().dialect); }
 };
 
 struct Suspicion {
   Fault fault;
-  std::string input, target;
+  std::string input;
+  const Slot *slot;
   double seenAfter;
 };
 
 class Campaign {
 public:
-  Campaign(Triager &triager, const CampaignOptions &options)
-      : triager(triager), store(triager.store), statistics(store.statistics),
-        options(options) {}
+  Campaign(Store &store, const CampaignOptions &options)
+      : store(store), statistics(store.statistics), options(options) {}
   ~Campaign() {
     slots.clear();
     if (shared != MAP_FAILED)
@@ -75,7 +77,6 @@ private:
     return static_cast<uint8_t *>(shared) + slots.size() * sizeof(WorkerMemory);
   }
 
-  Triager &triager;
   Store &store;
   Statistics &statistics;
   const CampaignOptions &options;
@@ -89,22 +90,26 @@ private:
   unsigned workersStarted = 0;
   std::deque<Suspicion> suspicions;
   StringMap<unsigned> confirmations;
-  StringMap<std::set<std::string>> opsBySignature;
+  /// The ops that have shown each signature to each triager's workers.
+  std::map<Triager *, StringMap<std::set<std::string>>> sightings;
 };
 
 } // namespace
 
 Error Campaign::prepare() {
   // With more cores than targets, the heavier targets get more workers.
-  std::map<const Target *, unsigned> workers;
-  for (size_t i = 0; i < std::max<size_t>(options.jobs, options.targets.size());
-       ++i) {
-    const Target *target =
-        *min_element(options.targets, [&](const Target *a, const Target *b) {
-          return workers[a] * b->weight < workers[b] * a->weight;
+  std::map<std::pair<const Target *, Triager *>, unsigned> counts;
+  auto workers = [&](const Assignment &each) -> unsigned & {
+    return counts[{each.target, each.triager}];
+  };
+  for (size_t i = 0;
+       i < std::max<size_t>(options.jobs, options.assignments.size()); ++i) {
+    const Assignment &next = *min_element(
+        options.assignments, [&](const Assignment &a, const Assignment &b) {
+          return workers(a) * b.target->weight < workers(b) * a.target->weight;
         });
-    ++workers[target];
-    slots.push_back({target, nullptr});
+    ++workers(next);
+    slots.push_back({next});
   }
   sharedSize = slots.size() * sizeof(WorkerMemory) + edgeCounters().size();
   shared = mmap(nullptr, sharedSize, PROT_READ | PROT_WRITE,
@@ -113,15 +118,17 @@ Error Campaign::prepare() {
     return errorCodeToError(errnoAsErrorCode());
   for (auto [index, slot] : enumerate(slots)) {
     slot.memory = static_cast<WorkerMemory *>(shared) + index;
-    slot.share =
-        static_cast<double>(slot.target->weight) / workers[slot.target];
+    slot.share = static_cast<double>(slot.target->weight) / workers(slot);
   }
 
-  for (const Target *target : options.targets) {
+  for (auto [target, triager] : options.assignments) {
+    if (triager->examiner.session.dialect.tool)
+      continue;
     std::string folder = corpusOf(*target);
     if (std::error_code error = sys::fs::create_directories(folder))
       return createFileError(folder, error);
-    if (!options.usesSeeds || target->input != InputKind::Text)
+    if (!options.usesSeeds || target->input != InputKind::Text ||
+        !triager->examiner.session.grammar.deviceType)
       continue;
     for (auto [path, contents] : embeddedCorpus())
       if (path.starts_with("seeds/"))
@@ -134,6 +141,7 @@ Error Campaign::prepare() {
 }
 
 Error Campaign::start(Slot &slot) {
+  Triager &triager = *slot.triager;
   // A generated case takes microseconds. What passes this is tried again with
   // the full limit before it is believed.
   Limits limits = triager.examiner.limits;
@@ -179,8 +187,8 @@ Error Campaign::startTurn() {
 
 /// The guard did not catch this one, so the input is tried in a fresh process.
 void Campaign::examineDeath(Slot &slot, const std::string &how) {
-  std::string target = slot.target->name.str();
-  ++statistics.skips[target]["a worker ended with: " + how];
+  Triager &triager = *slot.triager;
+  ++statistics.skips[slot.row()]["a worker ended with: " + how];
   Session &session = triager.examiner.session;
   ArrayRef<uint8_t> bytes =
       ArrayRef(slot.memory->input).take_front(slot.memory->inputSize);
@@ -192,18 +200,17 @@ void Campaign::examineDeath(Slot &slot, const std::string &how) {
   if (auto verdict = expectedToOptional(triager.examiner.judge(input, plan)))
     for (Fault &fault : verdict->faults)
       suspicions.push_back(
-          {std::move(fault), input, target, earlierSeconds + elapsed()});
+          {std::move(fault), input, &slot, earlierSeconds + elapsed()});
 }
 
 void Campaign::listen(Slot &slot) {
-  std::string target = slot.target->name.str();
   for (std::vector<json::Value> batch;
        !(batch = slot.process->receive(0)).empty();) {
     for (const json::Value &value : batch) {
       const json::Object &message = *value.getAsObject();
       if (const json::Value *fault = message.get("fault")) {
         suspicions.push_back({faultFromJson(*fault),
-                              fromHex(*message.getString("input")), target,
+                              fromHex(*message.getString("input")), &slot,
                               earlierSeconds + elapsed()});
         continue;
       }
@@ -213,12 +220,12 @@ void Campaign::listen(Slot &slot) {
       statistics.addCounts(counts);
       for (const auto &[signature, ops] : *message.getObject("ops"))
         for (const json::Value &op : *ops.getAsArray())
-          opsBySignature[signature].emplace(*op.getAsString());
+          sightings[slot.triager][signature].emplace(*op.getAsString());
     }
   }
   if (!slot.process->hasEnded())
     return;
-  ++statistics.targets[target]["restarts"];
+  ++statistics.targets[slot.row()]["restarts"];
   if (std::string how = slot.process->wait(); !how.empty())
     examineDeath(slot, how);
   slot.process.reset();
@@ -230,24 +237,30 @@ Error Campaign::triageOne() {
   std::string signature = suspicion.fault.signature();
   if (store.find(signature) || ++confirmations[signature] > maxConfirmations)
     return Error::success();
-  Expected<const Finding *> finding =
-      triager.submit(suspicion.input, suspicion.fault, suspicion.seenAfter);
+  size_t earlier = store.findings.size();
+  Expected<const Finding *> finding = suspicion.slot->triager->submit(
+      suspicion.input, suspicion.fault, suspicion.seenAfter);
   if (!finding)
     return finding.takeError();
-  if (*finding)
+  if (store.findings.size() > earlier)
     options.onFinding(**finding);
+  else if (*finding)
+    confirmations[signature] = maxConfirmations;
   else
-    ++statistics.skips[suspicion.target]
+    ++statistics.skips[suspicion.slot->row()]
                       ["not seen again in a fresh process: " + signature];
   return Error::success();
 }
 
 Error Campaign::save() {
   lastSave = elapsed();
-  for (Finding &finding : store.findings)
-    if (Error error =
-            triager.addOps(finding, opsBySignature.lookup(finding.signature)))
-      return error;
+  for (auto &[triager, opsBySignature] : sightings)
+    for (Finding &finding : store.findings)
+      if (auto ops = opsBySignature.find(finding.signature);
+          ops != opsBySignature.end())
+        if (Error error = joinErrors(triager->addVersion(finding),
+                                     triager->addOps(finding, ops->second)))
+          return error;
   return store.saveStatistics();
 }
 
@@ -259,7 +272,8 @@ Error Campaign::run() {
       if (slot.process)
         listen(slot);
     statistics.seconds = earlierSeconds + elapsed();
-    statistics.coverable = edgeCounters().size();
+    statistics.coverable =
+        slots[0].session().dialect.tool ? 0 : edgeCounters().size();
     statistics.coverage = std::max<int64_t>(
         statistics.coverage,
         std::count(edgesReached(), edgesReached() + statistics.coverable, 1));
@@ -299,8 +313,8 @@ Error Campaign::run() {
   return save();
 }
 
-Error runCampaign(Triager &triager, const CampaignOptions &options) {
-  return Campaign(triager, options).run();
+Error runCampaign(Store &store, const CampaignOptions &options) {
+  return Campaign(store, options).run();
 }
 
 } // namespace accfuzz

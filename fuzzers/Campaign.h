@@ -8,8 +8,14 @@
 
 namespace accfuzz {
 
+/// A target, on the linked MLIR or on one of the tools.
+struct Assignment {
+  const Target *target;
+  Triager *triager;
+};
+
 struct CampaignOptions {
-  std::vector<const Target *> targets;
+  std::vector<Assignment> assignments;
   double seconds = 60;
   unsigned jobs = 1;
   unsigned seed = 1;
@@ -20,8 +26,8 @@ struct CampaignOptions {
   std::function<void(const Finding &)> onFinding;
 };
 
-/// Adds to the triager's store. Fails only if it cannot write or fork.
-llvm::Error runCampaign(Triager &triager, const CampaignOptions &options);
+/// `store` is that of each triager. Fails only if it cannot write or fork.
+llvm::Error runCampaign(Store &store, const CampaignOptions &options);
 
 } // namespace accfuzz
 

@@ -47,6 +47,8 @@ void Tally::noteVerdict(const Verdict &verdict) {
       any_of(verdict.faults, [](const Fault &fault) { return fault.crashed; });
   for (const std::string &skip : verdict.skips)
     ++counts.skips[skip];
+  for (const std::string &how : verdict.disagreements)
+    ++counts.disagreements[how];
   for (size_t op : currentOps) {
     ++counts.casesByOp[op];
     counts.validByOp[op] += isValid;
@@ -64,6 +66,8 @@ Statistics Tally::take(StringRef target) {
                                       {"ops", counts.ops},
                                       {"crashes", counts.crashes}};
   statistics.skips[target.str()] = std::move(counts.skips);
+  if (!counts.disagreements.empty())
+    statistics.disagreements[target.str()] = std::move(counts.disagreements);
   for (auto [index, spec] : enumerate(grammar.ops)) {
     if (counts.ops == 0)
       break;

@@ -25,7 +25,7 @@ private:
   struct Counts {
     int64_t cases = 0, valid = 0, ops = 0, crashes = 0;
     std::vector<int64_t> casesByOp, validByOp, validByCell;
-    std::map<std::string, int64_t> skips;
+    std::map<std::string, int64_t> skips, disagreements;
   };
   void reset();
 

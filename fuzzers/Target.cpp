@@ -7,6 +7,7 @@
 #include "generators/program/Program.h"
 #include "oracles/Guard.h"
 #include "oracles/Passes.h"
+#include "oracles/tool/Tool.h"
 #include "triage/Naming.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -29,6 +30,7 @@ ArrayRef<Target> allTargets() {
       {"passes", InputKind::Program, {"passes"}, 8},
       {"syntaxpasses", InputKind::Valid, {"passes"}, 4},
       {"execution", InputKind::Program, {"execution"}, 1},
+      {"agreement", InputKind::Valid, {"agreement"}, 1, /*isDefault=*/false},
       {"offload", InputKind::Program, {"offload"}, 1, /*isDefault=*/false}};
   return targets;
 }
@@ -42,6 +44,43 @@ const Target *findTarget(StringRef name) {
 
 size_t Target::maxInputSize() const {
   return input == InputKind::Text ? 2048 : 6 * Choices::recordSize;
+}
+
+std::string Target::rowName(const LinkedDialect &dialect) const {
+  return name.str() +
+         (dialect.otherTools.empty() ? "" : " " + dialect.tool->label);
+}
+
+static StringRef whyUnfit(StringRef oracle, const LinkedDialect &dialect) {
+  if ((oracle == "accessors" && !dialect.callAccessors) ||
+      (oracle == "builders" && !dialect.callBuilders))
+    return "no calls into the dialect's C++ API are linked";
+  if (oracle == "symmetry" && !dialect.grammar->deviceType)
+    return "the dialect has no device types";
+  if (oracle == "agreement" && dialect.otherTools.empty())
+    return "it takes several tools";
+  if (dialect.tool && is_contained({"execution", "offload", "flang"}, oracle))
+    return "it takes the linked MLIR";
+  return {};
+}
+
+StringRef Target::whyUnfit(Session &session) const {
+  if (StringRef why = accfuzz::whyUnfit(oracles[0], session.dialect);
+      !why.empty())
+    return why;
+  if (input != InputKind::Program)
+    return {};
+  if (!session.grammar.deviceType)
+    return "programs are acc";
+  if (!session.dialect.tool)
+    return {};
+  std::array<bool, 16> isRead = {};
+  runTogether(isRead.size(), [&](size_t i) {
+    std::string text = decodeInput(session.grammar, input,
+                                   randomInput(session.grammar, input, i));
+    isRead[i] = judge(session, text, {}).wasAccepted();
+  });
+  return count(isRead, true) < 4 ? "the tool cannot read the programs" : "";
 }
 
 namespace {
@@ -108,6 +147,9 @@ Plan decodePlan(Session &session, const Target &target,
                 ArrayRef<uint8_t> bytes) {
   Input input(bytes);
   Plan plan = Plan::of(target.oracles);
+  erase_if(plan.oracles, [&](const Oracle *oracle) {
+    return !whyUnfit(oracle->name, session.dialect).empty();
+  });
   plan.variant = input.variant;
   if (target.runsPasses())
     plan.passes = generatePipeline(session, input.passes);
@@ -119,6 +161,11 @@ TargetRunner::TargetRunner(Session &session, const Target &target)
 
 std::string TargetRunner::textOf(ArrayRef<uint8_t> bytes) const {
   return textFor(session.grammar, target.input, bytes, rareShapes);
+}
+
+static bool hasProvisional(const Verdict &verdict) {
+  return any_of(verdict.faults,
+                [](const Fault &fault) { return fault.isProvisional; });
 }
 
 Verdict TargetRunner::run(ArrayRef<uint8_t> bytes) {
@@ -134,11 +181,53 @@ Verdict TargetRunner::run(ArrayRef<uint8_t> bytes) {
     // read.
     verdict = judge(session, textOf(bytes), plan);
   }
-  if (any_of(verdict.faults,
-             [](const Fault &fault) { return fault.isProvisional; }))
+  if (hasProvisional(verdict))
     settleNames(verdict, textOf(bytes));
   tally.noteVerdict(verdict);
   return verdict;
+}
+
+void TargetRunner::runAll(
+    ArrayRef<std::vector<uint8_t>> inputs,
+    function_ref<void(const Verdict &, const std::string &)> receive) {
+  struct Trial {
+    Plan plan;
+    std::optional<Case> source = {};
+    std::string text = {};
+    Verdict verdict = {};
+  };
+  std::vector<Trial> trials;
+  for (ArrayRef<uint8_t> bytes : inputs) {
+    Trial &trial =
+        trials.emplace_back(Trial{decodePlan(session, target, bytes)});
+    if (is_contained({InputKind::Text, InputKind::Program}, target.input)) {
+      trial.text = textOf(bytes);
+      continue;
+    }
+    // An error is traced to its module by its place, so no op may name another.
+    trial.source =
+        Input(bytes).generate(session.grammar, target.input, rareShapes);
+    trial.source->module.walk([](Op &op) { op.location.clear(); });
+    trial.text = writeGeneric(*trial.source);
+  }
+  runTogether(trials.size(), [&](size_t i) {
+    trials[i].verdict = judge(session, trials[i].text, trials[i].plan);
+  });
+
+  // Each step of a reduction takes a process, so it should start small.
+  std::vector<Trial *> order;
+  append_range(order, make_pointer_range(trials));
+  std::ranges::sort(order, {}, [](Trial *trial) {
+    return std::pair(trial->text.size(), trial);
+  });
+  for (Trial *trial : order) {
+    if (target.input == InputKind::Valid)
+      tally.noteCase(*trial->source);
+    if (hasProvisional(trial->verdict))
+      settleNames(trial->verdict, trial->text);
+    tally.noteVerdict(trial->verdict);
+    receive(trial->verdict, trial->text);
+  }
 }
 
 void TargetRunner::settleNames(Verdict &verdict, const std::string &input) {

@@ -32,6 +32,10 @@ struct Target {
   bool isDefault = true;
 
   size_t maxInputSize() const;
+  /// Why it has nothing to test in this dialect; empty if it has.
+  llvm::StringRef whyUnfit(Session &session) const;
+  /// Its row in the statistics, which tells several tools apart.
+  std::string rowName(const LinkedDialect &dialect) const;
   bool runsPasses() const {
     return llvm::is_contained(oracles, "passes") ||
            llvm::is_contained(oracles, "offload");
@@ -58,6 +62,11 @@ public:
   TargetRunner(Session &session, const Target &target);
 
   Verdict run(llvm::ArrayRef<uint8_t> bytes);
+  /// For a tool: runs all the inputs together, and then gives `receive` each
+  /// verdict with its module, the shortest first.
+  void runAll(
+      llvm::ArrayRef<std::vector<uint8_t>> inputs,
+      llvm::function_ref<void(const Verdict &, const std::string &)> receive);
   /// The module that `run` judges for these bytes, as text.
   std::string textOf(llvm::ArrayRef<uint8_t> bytes) const;
 

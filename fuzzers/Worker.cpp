@@ -1,6 +1,8 @@
 #include "fuzzers/Worker.h"
 
 #include "fuzzers/Mutator.h"
+#include "generators/TextMutator.h"
+#include "oracles/tool/Tool.h"
 #include "triage/Examiner.h"
 #include "triage/Files.h"
 #include "llvm/ADT/StringExtras.h"
@@ -22,6 +24,9 @@ namespace accfuzz {
 /// Abandoned crashes leak, so a worker that has grown by this much is replaced.
 constexpr unsigned maxGrowthMegabytes = 384;
 constexpr std::chrono::milliseconds reportInterval(200);
+/// A tool's batches grow until they take this long, or have so many cases.
+constexpr double batchSeconds = 2;
+constexpr size_t firstBatchSize = 64, maxBatchSize = 4096;
 
 ArrayRef<uint8_t> edgeCounters() {
   return {__start___sancov_cntrs, __stop___sancov_cntrs};
@@ -46,7 +51,7 @@ public:
                 setup.memory.input.begin());
     Verdict verdict = runner.run(bytes);
     for (const Fault &fault : verdict.faults)
-      noteFault(fault, bytes);
+      noteFault(fault, [&] { return runner.textOf(bytes); });
     runner.stepAround(verdict);
     std::ranges::transform(edges, edgeCounters(), edges.begin(), std::bit_or());
 
@@ -62,6 +67,38 @@ public:
     if (isSpoiled || peakMegabytes() > startMegabytes + maxGrowthMegabytes)
       _exit(0);
     return isWorthKeeping;
+  }
+
+  /// A tool has no coverage to show, so every input is a fresh one.
+  void driveTool() {
+    // So that the tool stops and goes on when the worker does.
+    setpgid(0, 0);
+    const Grammar &grammar = setup.session.grammar;
+    std::vector<std::string> dictionary = makeDictionary(grammar);
+    Choices random = Choices::fromSeed(setup.seed);
+    uint64_t seed = uint64_t{setup.seed} << 32;
+    for (size_t size = firstBatchSize;
+         peakMegabytes() < startMegabytes + maxGrowthMegabytes;) {
+      std::vector<std::vector<uint8_t>> inputs(size);
+      for (std::vector<uint8_t> &bytes : inputs) {
+        bytes = randomInput(grammar, setup.target.input, ++seed);
+        if (setup.target.input != InputKind::Text)
+          continue;
+        std::string text = mutateTokens(toStringRef(bytes), dictionary, random);
+        bytes.assign(text.begin(), text.end());
+      }
+      double start = cpuSeconds();
+      restartTools(setup.session.dialect, setup.limits);
+      runner.runAll(inputs,
+                    [&](const Verdict &verdict, const std::string &text) {
+                      for (const Fault &fault : verdict.faults)
+                        noteFault(fault, [&] { return text; });
+                      runner.stepAround(verdict);
+                    });
+      report();
+      if (cpuSeconds() - start < batchSeconds)
+        size = std::min(2 * size, maxBatchSize);
+    }
   }
 
 private:
@@ -81,15 +118,14 @@ private:
     return judge(fresh, runner.textOf(bytes), {}).wasAccepted();
   }
 
-  void noteFault(const Fault &fault, ArrayRef<uint8_t> bytes) {
+  void noteFault(const Fault &fault, function_ref<std::string()> input) {
     std::string signature = fault.signature();
     runner.known.insert(signature);
     Sighting &sighting = sightings[signature];
     ++sighting.count;
     if (isPowerOf2_64(sighting.count) && countr_zero(sighting.count) % 2 == 0 &&
         !setup.stored.contains(signature))
-      send(json::Object{{"fault", toJson(fault)},
-                        {"input", toHex(runner.textOf(bytes))}});
+      send(json::Object{{"fault", toJson(fault)}, {"input", toHex(input())}});
     if (sighting.ops.insert(fault.op).second)
       newOps[jsonText(signature).getAsString()->str()].push_back(fault.op);
   }
@@ -98,9 +134,10 @@ private:
     for (auto [index, reached] : enumerate(edges))
       if (reached)
         setup.edgesReached[index] = 1;
-    Statistics statistics = runner.tally.take(setup.target.name);
+    std::string row = setup.target.rowName(setup.session.dialect);
+    Statistics statistics = runner.tally.take(row);
     double now = cpuSeconds();
-    statistics.targets[setup.target.name.str()]["microseconds"] =
+    statistics.targets[row]["microseconds"] =
         (now - std::exchange(lastClock, now)) * 1e6;
     json::Object ops;
     for (auto &[signature, names] : std::exchange(newOps, {}))
@@ -128,6 +165,8 @@ void runWorker(const WorkerSetup &setup, Child::Send send) {
   mutateFor(setup.session.grammar, setup.target);
   describeStacks(false);
   enforceLimits(setup.limits);
+  if (setup.session.dialect.tool)
+    return worker->driveTool();
 
   // The guard watches time, memory and signals, and goes on where libFuzzer
   // would stop.

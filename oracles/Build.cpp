@@ -1,9 +1,11 @@
 /// Plain data to IR, without going through text.
 
+#include "generators/Writer.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/BuiltinAttributes.h"
 #include "mlir/IR/BuiltinTypes.h"
 #include "oracles/Session.h"
+#include "oracles/tool/Remote.h"
 
 using namespace mlir;
 
@@ -145,6 +147,10 @@ private:
 } // namespace
 
 Subject Session::build(Case source) {
+  if (remote()) {
+    OwnedOp module = remote()->read(writeGeneric(source));
+    return module ? lift(std::move(module)) : Subject{.session = this};
+  }
   Subject subject{.session = this, .source = std::move(source)};
   IrBuilder builder(*this, subject.source, {});
   subject.module = builder.run(subject.source.module);

@@ -10,17 +10,17 @@ Verdict checkBytecodeRoundTrip(const Subject &subject, unsigned version) {
   std::string argument = std::to_string(version);
   return attempt(action, argument, [&] {
     Session &session = *subject.session;
-    std::optional<std::string> bytes =
-        session.writeBytecode(subject.module.get(), version);
-    if (!bytes)
+    std::optional<OwnedOp> reread =
+        session.throughBytecode(subject.module.get(), version);
+    if (!reread)
       return Verdict::skipped("bytecode: the writer refuses version " +
                               argument);
-    OwnedOp reread = session.parse(*bytes);
-    if (!reread)
+    if (!*reread)
       return blameParseError(subject.source, {}, session.diagnostic, action,
                              argument);
     return blameDifferences(session.grammar,
-                            compare(session, subject.module.get(), reread.get(),
+                            compare(session, subject.module.get(),
+                                    reread->get(),
                                     /*withLocations=*/true),
                             action, argument);
   });

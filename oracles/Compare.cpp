@@ -273,7 +273,9 @@ private:
 
 std::vector<Difference> compare(Session &session, Operation *before,
                                 Operation *after, bool withLocations) {
-  return Comparer(session, withLocations).run(before, after);
+  // A tool's modules are located in whatever batch they went through.
+  return Comparer(session, withLocations && !session.remote())
+      .run(before, after);
 }
 
 } // namespace accfuzz

@@ -12,10 +12,10 @@ static Verdict runAgain(const Subject &subject, const RunOptions &run,
                         const std::string &argument) {
   Session &session = *subject.session;
   mlir::Operation *module = subject.module.get();
-  OwnedOp copy = session.parse(
-      action == Action::CustomRoundTrip
-          ? session.print(module, Form::Custom)
-          : session.writeBytecode(module, std::stoi(argument)).value_or(""));
+  OwnedOp copy = action == Action::CustomRoundTrip
+                     ? session.parse(session.print(module, Form::Custom))
+                     : session.throughBytecode(module, std::stoi(argument))
+                           .value_or(nullptr);
   if (!copy || !session.verify(copy.get()))
     return Verdict::skipped("execution: the program does not read back");
   Execution actual = interpret(copy.get(), run);
@@ -49,6 +49,8 @@ static Verdict runAgain(const Subject &subject, const RunOptions &run,
 }
 
 Verdict checkExecutionRoundTrip(const Subject &subject, unsigned device) {
+  if (subject.session->remote())
+    return Verdict::skipped("execution: a tool's round trips are not run");
   Verdict verdict;
   for (const RunOptions &run : runsFor(subject.module.get(), device)) {
     if (run.entry != "main")

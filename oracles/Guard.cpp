@@ -171,8 +171,17 @@ std::optional<Crash> guarded(llvm::function_ref<void()> action) {
   llvm::RestorePrettyStackState(prettyStack);
   state.hasCrash = false;
   state.ticks = 0;
-  ++state.crashCount;
+  state.crashCount += !state.stack.isForeign();
   return Crash{state.kind, state.message, state.stack};
+}
+
+void abandonWith(const Crash &crash) {
+  state.hasCrash = true;
+  state.kind = crash.kind;
+  state.stack = crash.stack;
+  std::snprintf(state.message, sizeof(state.message), "%s",
+                crash.message.c_str());
+  abandon(crash.kind, state.message);
 }
 
 void enforceLimits(Limits limits) {

@@ -22,6 +22,10 @@ struct Crash {
 /// is believed until a fresh process has found it too.
 std::optional<Crash> guarded(llvm::function_ref<void()> action);
 
+/// Abandons the guarded action with another process's crash, which has spoiled
+/// nothing here and so is not counted.
+[[noreturn]] void abandonWith(const Crash &crash);
+
 struct Limits {
   /// For one guarded action. CPU time, so that a busy machine is no hang.
   double seconds = 10;

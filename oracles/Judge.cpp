@@ -5,6 +5,7 @@
 #include "oracles/Guard.h"
 #include "oracles/Oracle.h"
 #include "oracles/Quarantine.h"
+#include "oracles/tool/Tool.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -80,7 +81,7 @@ static Verdict judgeMended(const Subject &subject, StringRef spared,
 static Verdict blameDefects(const Subject &subject, const Plan &plan,
                             const StringMap<StringRef> &opsByDefect,
                             const Verdict &raw) {
-  Verdict verdict{.skips = raw.skips};
+  Verdict verdict{.skips = raw.skips, .disagreements = raw.disagreements};
   Verdict wellFormed = judgeMended(subject, {}, plan);
   verdict.blockingShapes = wellFormed.blockingShapes;
   auto isOwn = [&](const Fault &fault) {
@@ -102,12 +103,16 @@ static Verdict blameDefects(const Subject &subject, const Plan &plan,
     if (!worst)
       continue;
     Fault gap = *worst;
-    gap.severity = Severity::Invalid;
     gap.culprit = "verifier";
-    gap.symptom = "accepts " + defect.str();
     gap.op = op;
-    gap.detail = "The verifier accepts it, and then " + worst->culprit + " " +
-                 worst->symptom + ".\n" + worst->detail;
+    if (alone.wasAccepted() || defect == wrongArity) {
+      gap.severity = Severity::Invalid;
+      gap.symptom = "accepts " + defect.str();
+      gap.detail = "The verifier accepts it, and then " + worst->culprit + " " +
+                   worst->symptom + ".\n" + worst->detail;
+    } else {
+      gap.symptom = "crashes on " + defect.str();
+    }
     gap.reach = Reach::MalformedIr;
     gap.shouldBeRejected = true;
     verdict.add(std::move(gap));
@@ -118,14 +123,16 @@ static Verdict blameDefects(const Subject &subject, const Plan &plan,
 Verdict judge(Subject subject, const Plan &plan) {
   subject.passes = plan.passes;
   Verdict verdict = runOracles(subject, plan);
-  if (verdict.faults.empty() || hasPassedLimit())
+  if (verdict.faults.empty() || hasPassedLimit() || isWaitingForTool())
     return verdict;
   StringMap<StringRef> opsByDefect;
   for (auto [op, built] : subject.ops)
     for (StringRef defect : defectsOf(*op))
       // With a wrong arity each getter reads out of bounds, so where a
-      // verifier then crashes is chance. Any other crash of one is its own.
-      if (verdict.wasAccepted() || defect == wrongArity)
+      // verifier then crashes is chance. Any other crash of one is its own,
+      // but a tool's stack seldom names the helper that many verifiers share.
+      if (verdict.wasAccepted() || defect == wrongArity ||
+          subject.session->remote())
         opsByDefect.try_emplace(defect, op->name);
   if (opsByDefect.empty())
     return verdict;

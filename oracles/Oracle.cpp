@@ -34,6 +34,8 @@ ArrayRef<Oracle> allOracles() {
        deviceVariants, checkExecutionRoundTrip},
       {"passes", "a pass leaves valid IR that computes the same", true,
        deviceVariants, checkPasses},
+      {"agreement", "other builds read a module as this one does", true, 1,
+       checkAgreement},
       {"offload", "a device gives the reference's results", false, versionCount,
        checkOffload}};
   return oracles;

@@ -6,6 +6,7 @@
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Transforms/Passes.h"
 #include "oracles/Passes.h"
+#include "oracles/tool/Tool.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
@@ -79,7 +80,22 @@ static std::string addPass(const LinkedDialect &dialect, StringRef pass,
              : "'" + pass.str() + "': " + StringRef(error).rtrim().str();
 }
 
+static std::string findPassError(Tool &tool, StringRef pass) {
+  if (llvm::none_of(tool.passes(), [&](const PassDescription &listed) {
+        return listed.name == passName(pass);
+      }))
+    return tool.path + " has no pass named '" + passName(pass).str() + "'";
+  if (pass.contains('{') && !pass.ends_with("}"))
+    return "'" + pass.str() + "' lacks its closing brace";
+  const Reply *reply = tool.ask(Job::runPass(pass), "module {}");
+  return reply && StringRef(reply->error.message).contains("option")
+             ? "'" + pass.str() + "': " + reply->error.message
+             : "";
+}
+
 std::string findPassError(Session &session, StringRef pass) {
+  if (session.dialect.tool)
+    return findPassError(*session.dialect.tool, pass);
   OpPassManager manager(ModuleOp::getOperationName(),
                         OpPassManager::Nesting::Implicit);
   return addPass(session.dialect, pass, manager);
@@ -104,18 +120,8 @@ bool runPass(Session &session, StringRef pass, Operation *module) {
   return hasRun;
 }
 
-namespace {
-
-struct FuzzedPass {
-  std::string name;
-  /// For each option, the `option=value` settings that are not its default.
-  std::vector<std::vector<std::string>> options;
-};
-
-} // namespace
-
 /// An option's kind shows in its default, as the pass prints it.
-static FuzzedPass describePass(Session &session, const std::string &name) {
+static PassDescription describePass(Session &session, const std::string &name) {
   OpPassManager manager(ModuleOp::getOperationName(),
                         OpPassManager::Nesting::Implicit);
   addPass(session.dialect, name, manager);
@@ -123,7 +129,7 @@ static FuzzedPass describePass(Session &session, const std::string &name) {
   llvm::raw_string_ostream stream(printed);
   manager.printAsTextualPipeline(stream);
 
-  FuzzedPass pass{name, {}};
+  PassDescription pass{name, {}};
   for (StringRef setting : llvm::split(
            StringRef(printed).split('{').second.split('}').first, ' ')) {
     auto [option, value] = setting.split('=');
@@ -143,22 +149,50 @@ static FuzzedPass describePass(Session &session, const std::string &name) {
   return pass;
 }
 
-std::vector<std::string> generatePipeline(Session &session, Choices choices) {
-  static std::map<const PassRules *, std::vector<FuzzedPass>> known;
-  std::vector<FuzzedPass> &passes = known[session.dialect.passRules];
-  if (passes.empty()) {
-    for (const std::string &name : dialectPasses(session.dialect)) {
-      // Once more for each option, since each is another way through the pass.
-      FuzzedPass pass = describePass(session, name);
-      passes.insert(passes.end(), 1 + pass.options.size(), pass);
-    }
-    for (StringRef name : generalPasses)
+/// A tool lists the passes of all its dialects, and only names tell them apart.
+static bool isOwnPass(StringRef pass, StringRef dialect) {
+  std::string longName = dialect == "omp" ? "openmp" : "open" + dialect.str();
+  pass.consume_front("convert-");
+  StringRef first = pass.split('-').first;
+  return first == dialect || first == longName;
+}
+
+static std::vector<PassDescription> fuzzedPasses(Session &session) {
+  std::vector<PassDescription> own, passes;
+  Tool *tool = session.dialect.tool;
+  if (tool)
+    llvm::copy_if(tool->passes(), std::back_inserter(own),
+                  [&](const PassDescription &pass) {
+                    return isOwnPass(pass.name, session.grammar.dialect);
+                  });
+  else
+    for (const std::string &name : dialectPasses(session.dialect))
+      own.push_back(describePass(session, name));
+  // Once more for each option, since each is another way through the pass.
+  for (const PassDescription &pass : own)
+    passes.insert(passes.end(), 1 + pass.options.size(), pass);
+  for (StringRef name : generalPasses)
+    if (!tool || llvm::any_of(tool->passes(),
+                              [&](auto &pass) { return pass.name == name; }))
       passes.push_back({name.str(), {}});
-  }
+  return passes;
+}
+
+std::vector<std::string> generatePipeline(Session &session, Choices choices) {
+  static std::map<std::pair<const PassRules *, Tool *>,
+                  std::vector<PassDescription>>
+      known;
+  auto [entry, isNew] =
+      known.try_emplace({session.dialect.passRules, session.dialect.tool});
+  std::vector<PassDescription> &passes = entry->second;
+  if (isNew)
+    passes = fuzzedPasses(session);
+  if (passes.empty())
+    return {};
 
   std::vector<std::string> pipeline(choices.pick({1, 1, 1, 1, 2, 3}));
   for (std::string &text : pipeline) {
-    const FuzzedPass &pass = choices.pick(passes);
+    const PassDescription &pass = choices.pick(passes);
     SmallVector<StringRef> settings;
     for (const std::vector<std::string> &values : pass.options)
       if (choices.oneIn(2))

@@ -12,6 +12,7 @@
 #include "oracles/Oracle.h"
 #include "oracles/Quarantine.h"
 #include "oracles/Runs.h"
+#include "oracles/tool/Remote.h"
 
 using namespace llvm;
 
@@ -68,6 +69,31 @@ static Verdict compareRuns(Session &session, StringRef pass,
     }
   }
   return verdict;
+}
+
+/// A tool's programs run in the linked MLIR, where that reads them and knows
+/// what the pass promises.
+static Verdict compareAnyRuns(Session &session, StringRef pass,
+                              mlir::Operation *input, mlir::Operation *output,
+                              unsigned variant) {
+  Session *linked = session.forRunning();
+  if (linked == &session)
+    return compareRuns(session, pass, input, output, variant);
+  std::array<OwnedOp, 2> copies;
+  if (linked && findPassError(*linked, pass).empty()) {
+    linked->beginCase();
+    for (auto [copy, module] : zip(copies, std::array{input, output}))
+      if (guarded([&] {
+            copy = linked->parse(session.print(module, Form::Generic));
+            if (copy && !linked->verify(copy.get()))
+              copy = nullptr;
+          }))
+        std::ignore = copy.release();
+  }
+  if (!copies[0] || !copies[1])
+    return Verdict::skipped("passes: results not compared: the linked MLIR "
+                            "lacks the pass, or cannot read the program");
+  return compareRuns(*linked, pass, copies[0].get(), copies[1].get(), variant);
 }
 
 static StringRef firstDefect(const Subject &subject) {
@@ -130,9 +156,15 @@ static Verdict checkOnePass(const Subject &input, StringRef pass,
   bool hasRun = false, isValid = false;
   std::string error;
   std::optional<Quarantine> quarantine(std::in_place);
-  if (std::optional<Crash> crash =
-          guarded([&] { hasRun = runPass(session, pass, module); }))
+  if (std::optional<Crash> crash = guarded([&] {
+        hasRun =
+            session.remote()
+                ? session.remote()->runPass(pass, input.module.get(), module)
+                : runPass(session, pass, module);
+      }))
     return blameCrash(session, pass, *crash, module);
+  if (!hasRun && session.remote())
+    EraseOperation()(module);
   if (!hasRun)
     return Verdict::skipped("passes: " + passName(pass).str() + " declines");
   error = session.diagnostic.message;
@@ -148,6 +180,8 @@ static Verdict checkOnePass(const Subject &input, StringRef pass,
     isValid = !hasChanged || session.verify(module);
   });
   if (!isValid) {
+    if (session.remote())
+      EraseOperation()(module);
     Fault fault =
         passFault(pass, Severity::Invalid, "makes invalid IR",
                   crash ? "the verifier then crashes: " + crash->message
@@ -172,7 +206,7 @@ static Verdict checkOnePass(const Subject &input, StringRef pass,
     return Verdict::of(std::move(fault));
   }
   Verdict verdict =
-      compareRuns(session, pass, input.module.get(), module, variant);
+      compareAnyRuns(session, pass, input.module.get(), module, variant);
   if (verdict.faults.empty())
     output = std::move(result);
   return verdict;
@@ -198,7 +232,7 @@ Verdict checkPasses(const Subject &subject, unsigned variant) {
           fault.culprit == passName(pass) && fault.symptom != errorWithSuccess;
     }
     verdict.add(std::move(own));
-    if (!verdict.faults.empty())
+    if (!verdict.faults.empty() || isWaitingForTool())
       return verdict;
     if (output.module) {
       latest = std::move(output);

@@ -7,6 +7,7 @@
 #include "mlir/IR/Verifier.h"
 #include "mlir/Parser/Parser.h"
 #include "oracles/CoreDialects.h"
+#include "oracles/tool/Remote.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include <unordered_map>
@@ -33,6 +34,7 @@ struct Session::State {
   llvm::StringMap<Type> types;
   std::unordered_map<const void *, std::string> texts;
   llvm::StringMap<std::shared_ptr<void>> cache;
+  std::optional<Remote> remote;
 };
 
 Session::Session(const LinkedDialect &dialect)
@@ -48,13 +50,16 @@ void Session::beginCase() {
   casesLeft = casesPerContext;
   state = std::make_unique<State>();
   MLIRContext &context = state->context;
-  if (dialect.registerDialects) {
+  if (dialect.tool) {
+    state->remote.emplace(*this);
+  } else {
     DialectRegistry registry;
-    dialect.registerDialects(registry);
+    if (dialect.registerDialects)
+      dialect.registerDialects(registry);
     context.appendDialectRegistry(registry);
+    loadCoreDialects(context);
+    context.getOrLoadDialect(grammar.dialect);
   }
-  loadCoreDialects(context);
-  context.getOrLoadDialect(grammar.dialect);
   context.allowUnregisteredDialects();
   // The note would print an op that is not valid.
   context.printOpOnDiagnostic(false);
@@ -83,7 +88,19 @@ bool Session::hasDialect() {
   return context().getLoadedDialect(grammar.dialect);
 }
 
+Remote *Session::remote() { return state->remote ? &*state->remote : nullptr; }
+
+Session *Session::forRunning() {
+  if (dialect.twin && !twin)
+    twin = std::make_unique<Session>(*dialect.twin);
+  return dialect.tool ? twin.get() : this;
+}
+
 OwnedOp Session::parse(const std::string &input) {
+  return remote() ? remote()->parse(input) : parseHere(input);
+}
+
+OwnedOp Session::parseHere(const std::string &input) {
   diagnostic = {};
   StringRef bytes = input;
   // Bytecode may ask for more alignment than a string has.
@@ -101,10 +118,12 @@ OwnedOp Session::parse(const std::string &input) {
 
 bool Session::verify(Operation *op) {
   diagnostic = {};
-  return succeeded(mlir::verify(op));
+  return remote() ? remote()->verify(op) : succeeded(mlir::verify(op));
 }
 
 std::string Session::print(Operation *op, Form form) {
+  if (remote())
+    return remote()->print(op, form);
   OpPrintingFlags flags;
   flags.assumeVerified();
   if (form == Form::Generic)
@@ -117,8 +136,10 @@ std::string Session::print(Operation *op, Form form) {
   return text;
 }
 
-std::optional<std::string> Session::writeBytecode(Operation *op,
-                                                  unsigned version) {
+std::optional<OwnedOp> Session::throughBytecode(Operation *op,
+                                                unsigned version) {
+  if (remote())
+    return remote()->throughBytecode(op, version);
   diagnostic = {};
   BytecodeWriterConfig config;
   config.setDesiredBytecodeVersion(version);
@@ -126,7 +147,7 @@ std::optional<std::string> Session::writeBytecode(Operation *op,
   llvm::raw_string_ostream stream(bytes);
   if (failed(writeBytecodeToFile(op, stream, config)))
     return std::nullopt;
-  return bytes;
+  return parse(bytes);
 }
 
 unsigned Session::bytecodeVersions() { return bytecode::kVersion + 1; }

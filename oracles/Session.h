@@ -19,7 +19,9 @@ namespace accfuzz {
 
 class Construction;
 class Inspection;
+class Remote;
 class Session;
+class Tool;
 struct PassRules;
 
 /// A dialect under test: its grammar, and the calls into its C++ API.
@@ -36,6 +38,13 @@ struct LinkedDialect {
   const PassRules *passRules = nullptr;
   /// Registers further passes that a user may name.
   void (*registerOtherPasses)() = nullptr;
+
+  /// If set, this program is under test in place of the linked MLIR.
+  Tool *tool = nullptr;
+  /// The builds that it is compared with.
+  std::vector<Tool *> otherTools = {};
+  /// The linked dialect of the same name, which can run the tool's programs.
+  const LinkedDialect *twin = nullptr;
 };
 
 struct EraseOperation {
@@ -82,12 +91,13 @@ public:
 
   /// Reads text or bytecode without verifying it. Null on failure.
   OwnedOp parse(const std::string &input);
+  /// The same, but never through a tool.
+  OwnedOp parseHere(const std::string &input);
   bool verify(mlir::Operation *op);
   /// Generic form has locations. `op` must be valid.
   std::string print(mlir::Operation *op, Form form);
-  /// Nothing if the writer refuses.
-  std::optional<std::string> writeBytecode(mlir::Operation *op,
-                                           unsigned version);
+  /// Writes bytecode and parses it. Nothing if the writer refuses.
+  std::optional<OwnedOp> throughBytecode(mlir::Operation *op, unsigned version);
   static unsigned bytecodeVersions();
 
   Subject build(Case source);
@@ -107,6 +117,10 @@ public:
   std::shared_ptr<void> &cached(llvm::StringRef key);
   /// Whether the linked MLIR has the grammar's dialect at all.
   bool hasDialect();
+  /// Null unless the dialect has a tool.
+  Remote *remote();
+  /// The session in which programs run: this one, or the twin's. May be null.
+  Session *forRunning();
 
   const LinkedDialect &dialect;
   const Grammar &grammar;
@@ -119,6 +133,7 @@ public:
 private:
   struct State;
   std::unique_ptr<State> state;
+  std::unique_ptr<Session> twin;
   unsigned casesLeft = 0;
 };
 

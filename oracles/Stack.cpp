@@ -9,6 +9,7 @@
 #include <absl/strings/str_replace.h>
 #include <dlfcn.h>
 #include <link.h>
+#include <set>
 #include <unordered_map>
 #include <unwind.h>
 
@@ -22,7 +23,15 @@ extern "C" [[gnu::weak]] const uintptr_t __start___sancov_pcs[],
 
 namespace accfuzz {
 
+Stack Stack::of(std::vector<Frame> frames) {
+  static std::set<std::vector<Frame>> known;
+  Stack stack;
+  stack.foreign = &*known.insert(std::move(frames)).first;
+  return stack;
+}
+
 void Stack::capture() {
+  foreign = nullptr;
   size = 0;
   startsAtSignal = startsVaguely = false;
   _Unwind_Backtrace(
@@ -43,6 +52,14 @@ void Stack::capture() {
 }
 
 void Stack::keepCommonWith(const Stack &other) {
+  if (foreign) {
+    auto inner =
+        std::ranges::mismatch(reverse(*foreign), reverse(*other.foreign), {},
+                              &Frame::function, &Frame::function)
+            .in1;
+    *this = of({inner.base(), foreign->end()});
+    return;
+  }
   // A stack that was cut short has lost the end that both share.
   if (size == addresses.size() || other.size == addresses.size())
     return;
@@ -123,6 +140,8 @@ static std::vector<Frame> symbolizeAddress(uintptr_t address) {
 std::vector<const Frame *> Stack::frames() const {
   static std::unordered_map<uintptr_t, std::vector<Frame>> known;
   std::vector<const Frame *> result;
+  if (foreign)
+    append_range(result, make_pointer_range(*foreign));
   for (uintptr_t address : ArrayRef(addresses).take_front(size)) {
     auto [entry, isNew] = known.try_emplace(address);
     if (isNew)
@@ -156,7 +175,7 @@ std::string Stack::describe() const {
   std::vector<const Frame *> all = frames();
   for (auto [index, frame] : enumerate(ArrayRef(all).take_front(24))) {
     text += formatv("#{0} {1}", index, frame->function);
-    if (!frame->file.empty())
+    if (frame->line > 0)
       text +=
           formatv(" {0}:{1}", sys::path::filename(frame->file), frame->line);
     text += '\n';

@@ -18,10 +18,16 @@ struct Frame {
   /// Empty for code with no debug information.
   std::string file = {};
   unsigned line = 0;
+
+  auto operator<=>(const Frame &) const = default;
 };
 
 class Stack {
 public:
+  /// The stack that another program printed.
+  static Stack of(std::vector<Frame> frames);
+  bool isForeign() const { return foreign; }
+
   /// Safe in a signal handler, where it starts at the interrupted code.
   void capture();
 
@@ -36,6 +42,8 @@ public:
 
 private:
   std::array<uintptr_t, 128> addresses = {};
+  /// Lives as long as the process, so that a copy allocates nothing.
+  const std::vector<Frame> *foreign = nullptr;
   unsigned size = 0;
   bool startsAtSignal = false;
   /// The first address is somewhere in the right function, but no more.

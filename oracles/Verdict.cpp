@@ -20,6 +20,7 @@ void Verdict::add(Verdict other) {
   for (Fault &fault : other.faults)
     add(std::move(fault));
   append_range(blockingShapes, other.blockingShapes);
+  append_range(disagreements, other.disagreements);
   for (std::string &skip : other.skips)
     if (!is_contained(skips, skip))
       skips.push_back(std::move(skip));
@@ -58,6 +59,9 @@ Verdict verdictOf(const Crash &crash, Action action, std::string argument,
                   std::string culprit) {
   if (culprit.empty())
     culprit = culpritOf(crash.stack.frames());
+  // A program with no symbols has only its message to go by.
+  if (culprit.empty() && crash.stack.isForeign())
+    culprit = crash.kind == Crash::Assertion ? crash.message : "the tool";
   if (culprit.empty())
     return Verdict::ourFailure(crash.message);
   // One bad read is an assertion, a report or a signal, as the build has it.

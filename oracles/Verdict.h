@@ -101,6 +101,8 @@ struct Verdict {
   std::string rejection;
   /// Why each check that was left out was left out.
   std::vector<std::string> skips;
+  /// How other builds read the module differently.
+  std::vector<std::string> disagreements;
   /// The `shapeOf` each clause that did not parse, and so hid all else.
   std::vector<std::string> blockingShapes;
   /// A pass went wrong, even if its fault has since been dropped as known.

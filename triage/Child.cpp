@@ -50,8 +50,9 @@ Child::~Child() {
 }
 
 void Child::signal(int number) const {
+  // One that leads a group has programs of its own running.
   if (pid > 0)
-    kill(pid, number);
+    kill(getpgid(pid) == pid ? -pid : pid, number);
 }
 
 std::string Child::wait() {

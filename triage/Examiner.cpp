@@ -1,5 +1,6 @@
 #include "triage/Examiner.h"
 
+#include "oracles/tool/Tool.h"
 #include "triage/Files.h"
 #include "triage/Inputs.h"
 #include "triage/Naming.h"
@@ -7,6 +8,8 @@
 using namespace llvm;
 
 namespace accfuzz {
+
+constexpr size_t toolBatchSize = 1024;
 
 constexpr std::string Fault::*faultTexts[] = {
     &Fault::culprit, &Fault::symptom, &Fault::op,    &Fault::detail,
@@ -38,13 +41,13 @@ Fault faultFromJson(const json::Value &value) {
 }
 
 static json::Value toJson(const Verdict &verdict) {
-  json::Array faults, skips;
+  json::Array faults;
   for (const Fault &fault : verdict.faults)
     faults.push_back(toJson(fault));
-  for (const std::string &skip : verdict.skips)
-    skips.push_back(jsonText(skip));
-  return json::Array{std::move(faults), std::move(skips),
-                     jsonText(verdict.rejection)};
+  return json::Array{std::move(faults),
+                     json::Array(map_range(verdict.skips, jsonText)),
+                     jsonText(verdict.rejection),
+                     json::Array(map_range(verdict.disagreements, jsonText))};
 }
 
 static Verdict verdictFromJson(const json::Value &value) {
@@ -54,6 +57,8 @@ static Verdict verdictFromJson(const json::Value &value) {
     verdict.faults.push_back(faultFromJson(fault));
   for (const json::Value &skip : *fields[1].getAsArray())
     verdict.skips.emplace_back(*skip.getAsString());
+  for (const json::Value &each : *fields[3].getAsArray())
+    verdict.disagreements.emplace_back(*each.getAsString());
   return verdict;
 }
 
@@ -63,10 +68,23 @@ void Examiner::judgeEach(
   size_t largest = 0;
   for (const Item &item : items)
     largest = std::max(largest, item.input->size());
+  Limits scaled = scaledFor(largest, limits);
+  // In the child: verdicts on the next items, which a tool gives together.
+  std::map<size_t, Verdict> ahead;
   forEachIsolated(
-      items.size(), scaledFor(largest, limits),
+      items.size(), scaled,
       [&](size_t i) {
-        return toJson(accfuzz::judge(session, *items[i].input, items[i].plan));
+        if (!session.dialect.tool)
+          return toJson(
+              accfuzz::judge(session, *items[i].input, items[i].plan));
+        if (!ahead.contains(i)) {
+          restartTools(session.dialect, scaled);
+          runTogether(std::min(toolBatchSize, items.size() - i), [&](size_t k) {
+            ahead[i + k] =
+                accfuzz::judge(session, *items[i + k].input, items[i + k].plan);
+          });
+        }
+        return toJson(ahead.extract(i).mapped());
       },
       [&](size_t i, Expected<json::Value> result) {
         if (!result)

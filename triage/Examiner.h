@@ -11,6 +11,8 @@ namespace accfuzz {
 struct Examiner {
   Session &session;
   Limits limits = {};
+  /// What makes `accfuzz check` test the same dialect and build.
+  std::string flags = {};
 
   struct Item {
     const std::string *input;

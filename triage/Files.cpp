@@ -67,6 +67,13 @@ json::Value jsonText(StringRef text) {
   return json::isUTF8(text) ? text.str() : json::fixUTF8(text);
 }
 
+json::Value jsonTexts(const std::map<std::string, std::string> &texts) {
+  json::Object object;
+  for (const auto &[key, text] : texts)
+    object[jsonText(key).getAsString()->str()] = jsonText(text);
+  return object;
+}
+
 std::string shellQuoted(StringRef text) {
   if (!text.empty() && all_of(text, [](char c) {
         return isAlnum(c) || StringRef("_-+./=:,").contains(c);

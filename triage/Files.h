@@ -21,6 +21,7 @@ std::string prettyJson(const llvm::json::Value &value);
 
 /// Any bytes as a JSON string: what is not UTF-8 is replaced.
 llvm::json::Value jsonText(llvm::StringRef text);
+llvm::json::Value jsonTexts(const std::map<std::string, std::string> &texts);
 
 /// One word for a POSIX shell.
 std::string shellQuoted(llvm::StringRef text);

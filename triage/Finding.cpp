@@ -18,7 +18,8 @@ constexpr std::pair<StringLiteral, std::string Finding::*> optionalTexts[] = {
     {"after", &Finding::after},       {"mlir", &Finding::mlirVersion},
     {"command", &Finding::command},   {"stock", &Finding::stockResult},
     {"function", &Finding::function}, {"cause", &Finding::cause},
-    {"report", &Finding::report},     {"pass", &Finding::pass}};
+    {"report", &Finding::report},     {"pass", &Finding::pass},
+    {"flags", &Finding::flags},       {"sameAs", &Finding::sameAs}};
 
 std::string Finding::name() const {
   std::string slug;
@@ -39,8 +40,9 @@ std::string Finding::name() const {
 
 std::string Finding::checkFlags() const {
   if (!pass.empty())
-    return " --pass " + shellQuoted(pass);
-  return findOracle(oracle)->judgesFiles ? "" : " --oracle " + oracle;
+    return flags + " --pass " + shellQuoted(pass);
+  return findOracle(oracle)->judgesFiles ? flags
+                                         : flags + " --oracle " + oracle;
 }
 
 json::Object Finding::toJson() const {
@@ -56,6 +58,8 @@ json::Object Finding::toJson() const {
   for (auto [key, member] : optionalTexts)
     if (!(this->*member).empty())
       object[key] = jsonText(this->*member);
+  if (!versions.empty())
+    object["versions"] = jsonTexts(versions);
   return object;
 }
 
@@ -93,6 +97,7 @@ Expected<Finding> Finding::fromFiles(std::map<std::string, std::string> files) {
                  mapper.mapOptional("reach", reach) &&
                  mapper.mapOptional("known", finding.known) &&
                  mapper.mapOptional("ops", ops) &&
+                 mapper.mapOptional("versions", finding.versions) &&
                  mapper.mapOptional("foundAfter", finding.foundAfter);
   for (auto [key, member] : optionalTexts)
     isValid = isValid && mapper.mapOptional(key, finding.*member);

@@ -28,6 +28,12 @@ struct Finding {
   /// For a difference, the text on each side.
   std::string before, after;
   std::string mlirVersion;
+  /// `Examiner::flags` of the command that found it.
+  std::string flags;
+  /// With several tools: how each stands, by its label.
+  std::map<std::string, std::string> versions;
+  /// For a tool's fault: its signature in the linked MLIR, if that is another.
+  std::string sameAs;
   /// Shows it with stock tools, in the finding's folder. May be empty.
   std::string command;
   /// Whether `mlir-opt` needs `--allow-unregistered-dialect`. Not stored.

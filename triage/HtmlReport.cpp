@@ -3,6 +3,7 @@
 #include "triage/Files.h"
 #include "triage/Handover.h"
 #include "triage/Report.h"
+#include "triage/Versions.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -99,6 +100,8 @@ static void writeFinding(raw_ostream &out, const CampaignRecord &record,
       describe(finding.reach));
   if (!finding.ops.empty())
     out << " Seen on <code>" << escaped(join(finding.ops, ", ")) << "</code>.";
+  if (!finding.versions.empty())
+    out << " Versions: " << escaped(describe(finding.versions)) << ".";
   if (!finding.cause.empty())
     out << " Cause, in <code>" << escaped(finding.function)
         << "</code>: " << escaped(finding.cause);
@@ -141,6 +144,14 @@ static void writeTable(raw_ostream &out, StringRef title,
   out << "\n</table></div>\n";
 }
 
+static Statistics::Table transposed(const Statistics::Table &table) {
+  Statistics::Table result;
+  for (const auto &[name, row] : table)
+    for (const auto &[column, count] : row)
+      result[column][name] = count;
+  return result;
+}
+
 void writeHtmlReport(raw_ostream &out, const CampaignRecord &record) {
   const Statistics &statistics = record.statistics;
   size_t known =
@@ -169,15 +180,14 @@ void writeHtmlReport(raw_ostream &out, const CampaignRecord &record) {
     writeFinding(out, record, finding, isFirst);
   }
 
-  Statistics::Table skipsByReason;
-  for (const auto &[target, row] : statistics.skips)
-    for (const auto &[reason, count] : row)
-      skipsByReason[reason][target] = count;
+  writeTable(out, "Where the tools disagree",
+             transposed(statistics.disagreements), false);
   writeTable(out, "Valid cases by op, clause and device type",
              statistics.clauses, true);
   writeTable(out, "Generated cases by op", statistics.ops, true);
   writeTable(out, "Targets", statistics.targets, false);
-  writeTable(out, "Checks that were left out", skipsByReason, false);
+  writeTable(out, "Checks that were left out", transposed(statistics.skips),
+             false);
   out << "</html>\n";
 }
 

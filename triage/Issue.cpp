@@ -1,4 +1,5 @@
 #include "triage/Handover.h"
+#include "triage/Versions.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -84,6 +85,8 @@ std::string writeIssue(const Finding &finding) {
   if (!finding.ops.empty())
     text +=
         "Seen on " + join(map_range(finding.ops, inlineCode), ", ") + ".\n\n";
+  if (!finding.versions.empty())
+    text += "Versions: " + inlineCode(describe(finding.versions)) + ".\n\n";
   return text + "MLIR " + inlineCode(finding.mlirVersion) +
          ". Found and reduced by the fuzzer accfuzz, which also wrote this "
          "draft. "

@@ -2,6 +2,7 @@
 
 #include "generators/Writer.h"
 #include "oracles/Passes.h"
+#include "oracles/tool/Tool.h"
 #include "triage/Inputs.h"
 #include "llvm/ADT/StringExtras.h"
 #include <absl/time/clock.h>
@@ -47,6 +48,8 @@ static void shrinkHere(const Examiner &examiner, const std::string &input,
   Examiner impatient{
       session,
       {std::min(examiner.limits.seconds, 0.5), examiner.limits.megabytes}};
+  if (session.dialect.tool && fault.passesLimit())
+    restartTools(session.dialect, impatient.limits);
   auto stillFails = [&](const std::string &candidate) {
     Verdict verdict =
         fault.passesLimit()

@@ -2,7 +2,9 @@
 
 #include "triage/Files.h"
 #include "triage/Handover.h"
+#include "triage/Versions.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Format.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <absl/strings/str_replace.h>
 
@@ -35,24 +37,32 @@ std::string checkCommand(const CampaignRecord &record, const Finding &finding) {
 static void writeTargets(raw_ostream &out, const Statistics &statistics) {
   if (statistics.targets.empty())
     return;
-  out << formatv("{0,-10} {1,12} {2,9} {3,7} {4,9} {5,9}\n", "target", "cases",
-                 "a second", "valid", "ops each", "skipped");
+  size_t width = 0;
+  for (const auto &[target, row] : statistics.targets)
+    width = std::max(width, target.size());
+  auto padded = [&](StringRef name) {
+    return left_justify(name, std::max<size_t>(width, 6));
+  };
+  out << padded("target")
+      << formatv(" {0,12} {1,9} {2,7} {3,9} {4,9}\n", "cases", "a second",
+                 "valid", "ops each", "skipped");
   for (const auto &[target, row] : statistics.targets) {
     double cases = std::max<int64_t>(1, countOf(row, "cases"));
     int64_t skipped = 0;
     if (auto skips = statistics.skips.find(target);
         skips != statistics.skips.end())
       skipped = sum_of(make_second_range(skips->second));
-    out << formatv(
-        "{0,-10} {1,12:N} {2,9:N} {3,7:P1} {4,9} {5,9:N}\n",
-        forTerminal(target), countOf(row, "cases"),
-        static_cast<int64_t>(
-            1e6 * cases / std::max<int64_t>(1, countOf(row, "microseconds"))),
-        countOf(row, "valid") / cases,
-        countOf(row, "ops")
-            ? formatv("{0:F1}", countOf(row, "ops") / cases).str()
-            : "-",
-        skipped);
+    out << padded(forTerminal(target))
+        << formatv(" {0,12:N} {1,9:N} {2,7:P1} {3,9} {4,9:N}\n",
+                   countOf(row, "cases"),
+                   static_cast<int64_t>(
+                       1e6 * cases /
+                       std::max<int64_t>(1, countOf(row, "microseconds"))),
+                   countOf(row, "valid") / cases,
+                   countOf(row, "ops")
+                       ? formatv("{0:F1}", countOf(row, "ops") / cases).str()
+                       : "-",
+                   skipped);
   }
   std::vector<std::string> weak;
   size_t reached = 0;
@@ -77,8 +87,27 @@ static void writeTargets(raw_ostream &out, const Statistics &statistics) {
   out << "\n\n";
 }
 
+static void writeDisagreements(raw_ostream &out, const Statistics &statistics) {
+  std::vector<std::pair<int64_t, StringRef>> rows;
+  for (const auto &[target, row] : statistics.disagreements)
+    for (const auto &[how, count] : row)
+      rows.emplace_back(count, how);
+  if (rows.empty())
+    return;
+  sort(rows, std::greater());
+  constexpr size_t shown = 12;
+  out << "Where the tools disagree, which is no fault in itself:\n";
+  for (auto [count, how] : ArrayRef(rows).take_front(shown))
+    out << formatv("{0,9:N} cases  {1}\n", count, forTerminal(how));
+  if (rows.size() > shown)
+    out << formatv("The HTML and JSON reports have {0} more.\n",
+                   rows.size() - shown);
+  out << "\n";
+}
+
 void writeTextReport(raw_ostream &out, const CampaignRecord &record) {
   writeTargets(out, record.statistics);
+  writeDisagreements(out, record.statistics);
   for (const Finding &finding : record.findings) {
     out << formatv("{0,-12} {1,-5} {2}\n", nameOf(finding.severity),
                    finding.known ? "known" : "new",
@@ -91,6 +120,8 @@ void writeTextReport(raw_ostream &out, const CampaignRecord &record) {
       notes += formatv(" and {0} more", finding.ops.size() - 1);
     if (!finding.command.empty() && finding.stockResult != "shown")
       notes += "; " + finding.stockResult;
+    if (!finding.versions.empty())
+      notes += "\nversions: " + describe(finding.versions);
     out << forTerminal(notes, margin) << "\n"
         << forTerminal(checkCommand(record, finding), margin) << "\n";
   }

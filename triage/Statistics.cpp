@@ -12,7 +12,8 @@ constexpr std::pair<StringLiteral, Statistics::Table Statistics::*> tables[] = {
     {"targets", &Statistics::targets},
     {"ops", &Statistics::ops},
     {"clauses", &Statistics::clauses},
-    {"skips", &Statistics::skips}};
+    {"skips", &Statistics::skips},
+    {"disagreements", &Statistics::disagreements}};
 
 void Statistics::addCounts(const Statistics &other) {
   for (auto [key, table] : tables)
@@ -80,7 +81,7 @@ bool fromJSON(const json::Value &value, Statistics &statistics,
          mapper.map("coverable", statistics.coverable) &&
          mapper.map("timeline", statistics.timeline) &&
          all_of(tables, [&](auto table) {
-           return mapper.map(table.first, statistics.*table.second);
+           return mapper.mapOptional(table.first, statistics.*table.second);
          });
 }
 

@@ -28,6 +28,8 @@ struct Statistics {
   Table clauses;
   /// By target and reason: checks that were left out.
   Table skips;
+  /// By target and what two tools did: the cases that they read differently.
+  Table disagreements;
   std::vector<Moment> timeline;
 
   /// Adds the tables alone.

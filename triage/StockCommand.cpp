@@ -1,6 +1,7 @@
 /// Shows a finding with stock `mlir-opt`. Each command fails while the fault is
 /// there.
 
+#include "oracles/tool/Tool.h"
 #include "triage/Files.h"
 #include "triage/Handover.h"
 #include "llvm/ADT/ScopeExit.h"
@@ -32,10 +33,7 @@ std::string readerFlags(const Finding &finding) {
 }
 
 std::string passFlag(StringRef pass) {
-  auto [name, options] = pass.split('{');
-  options.consume_back("}");
-  return shellQuoted(
-      ("--" + name + (options.empty() ? "" : "=") + options).str());
+  return shellQuoted(Job::runPass(pass).flags[0]);
 }
 
 namespace {

@@ -1,16 +1,24 @@
 #include "triage/Triager.h"
 
 #include "oracles/Runs.h"
+#include "oracles/tool/Tool.h"
 #include "runtime/host/HostBackend.h"
 #include "triage/Files.h"
 #include "triage/Handover.h"
 #include "triage/Reducer.h"
+#include "triage/Versions.h"
 #include "llvm/Config/llvm-config.h"
 #include <absl/strings/str_replace.h>
 
 using namespace llvm;
 
 namespace accfuzz {
+
+static const Finding *entryFor(const Finding &finding,
+                               const Catalogue &catalogue) {
+  const Finding *entry = catalogue.find(finding.signature);
+  return entry ? entry : catalogue.find(finding.sameAs);
+}
 
 static void annotate(Finding &finding, const Finding *entry) {
   finding.known = entry;
@@ -39,7 +47,7 @@ static std::string askTheJit(const Examiner &examiner, const Finding &finding) {
   std::optional<json::Value> answer =
       expectedToOptional(runIsolated(examiner.limits, [&] {
         auto run = [&](const std::string &text) {
-          return runOnHost(examiner.session.parse(text).get());
+          return runOnHost(examiner.session.forRunning()->parse(text).get());
         };
         Execution before = run(finding.reproducer()),
                   after = run(finding.files.at("output.mlir"));
@@ -60,17 +68,30 @@ static std::string askTheJit(const Examiner &examiner, const Finding &finding) {
 Expected<const Finding *> Triager::submit(const std::string &input,
                                           const Fault &suspected,
                                           double foundAfter) {
-  std::string signature = suspected.signature();
-  if (Finding *stored = store.find(signature)) {
-    if (Error error = addOps(*stored, {suspected.op}))
+  auto addTo = [&](Finding &stored) -> Expected<const Finding *> {
+    if (Error error =
+            joinErrors(addVersion(stored), addOps(stored, {suspected.op})))
       return error;
-    return stored;
-  }
+    return &stored;
+  };
+  std::string signature = suspected.signature();
+  if (Finding *stored = store.find(signature))
+    return addTo(*stored);
   std::optional<Fault> seen = examiner.confirm(
       suspected.inputOr(input), Plan::toShow(suspected.oracle, suspected.pass),
       signature);
   if (!seen)
     return nullptr;
+
+  std::string sameAs =
+      linkedSignature(examiner, suspected.inputOr(input), *seen);
+  if (sameAs == signature)
+    sameAs.clear();
+  for (Finding &stored : store.findings)
+    if (stored.sameAs == signature ||
+        (!sameAs.empty() &&
+         is_contained({stored.signature, stored.sameAs}, sameAs)))
+      return addTo(stored);
 
   // A known fault's reproducer has been reduced already.
   const Finding *entry = catalogue.find(signature);
@@ -85,7 +106,7 @@ Expected<const Finding *> Triager::submit(const std::string &input,
           : reduce(examiner, suspected.inputOr(input), *seen, reductionSeconds);
 
   Expected<const Finding *> stored =
-      record(input, reproducer, fault, foundAfter);
+      record(input, reproducer, fault, foundAfter, sameAs);
   if (stored)
     if (Error error = addOps(store.findings.back(), {seen->op}))
       return error;
@@ -94,8 +115,9 @@ Expected<const Finding *> Triager::submit(const std::string &input,
 
 Expected<const Finding *> Triager::record(const std::string &input,
                                           const std::string &reproducer,
-                                          const Fault &fault,
-                                          double foundAfter) {
+                                          const Fault &fault, double foundAfter,
+                                          const std::string &sameAs) {
+  const Tool *tool = examiner.session.dialect.tool;
   Finding finding{.signature = fault.signature(),
                   .oracle = fault.oracle,
                   .dialect = examiner.session.grammar.dialect,
@@ -106,11 +128,15 @@ Expected<const Finding *> Triager::record(const std::string &input,
                   .detail = fault.detail,
                   .before = fault.before,
                   .after = fault.after,
-                  .mlirVersion = LLVM_VERSION_STRING,
+                  .mlirVersion = tool ? tool->version : LLVM_VERSION_STRING,
+                  .flags = examiner.flags,
+                  .versions =
+                      tryOnEachBuild(builds, examiner, reproducer, fault),
+                  .sameAs = sameAs,
                   .foundAfter = foundAfter,
                   .files = {{"reproducer.mlir", reproducer}}};
   finding.ops.erase("");
-  annotate(finding, catalogue.find(finding.signature));
+  annotate(finding, entryFor(finding, catalogue));
   addCompanionInput(finding, fault);
   if (fault.action == Action::RunPass &&
       fault.severity == Severity::WrongResult)
@@ -128,32 +154,49 @@ Expected<const Finding *> Triager::record(const std::string &input,
   return &store.findings.back();
 }
 
-Error Triager::addOps(Finding &finding, const std::set<std::string> &ops) {
-  // A draft that somebody has edited is theirs.
+/// Stores a change. A draft that somebody has edited is theirs.
+static Error amend(Store &store, Finding &finding,
+                   function_ref<void()> change) {
   std::string path = store.folderOf(finding) + "/issue.md";
-  std::string draft = writeIssue(finding);
-  size_t before = finding.ops.size();
-  finding.ops.insert(ops.begin(), ops.end());
-  finding.ops.erase("");
-  if (finding.ops.size() == before)
-    return Error::success();
-  if (expectedToOptional(readFile(path)) == draft)
+  bool isOurs = expectedToOptional(readFile(path)) == writeIssue(finding);
+  change();
+  if (isOurs)
     if (Error error = writeFile(path, writeIssue(finding)))
       return error;
   return store.update(finding);
 }
 
+Error Triager::addVersion(Finding &finding) {
+  if (builds.empty() ||
+      finding.versions[examiner.session.dialect.tool->label] == hasIt)
+    return Error::success();
+  return amend(store, finding, [&] {
+    finding.versions[examiner.session.dialect.tool->label] = hasIt;
+  });
+}
+
+Error Triager::addOps(Finding &finding, const std::set<std::string> &ops) {
+  if (all_of(ops,
+             [&](auto &op) { return op.empty() || finding.ops.contains(op); }))
+    return Error::success();
+  return amend(store, finding, [&] {
+    finding.ops.insert(ops.begin(), ops.end());
+    finding.ops.erase("");
+  });
+}
+
 Error Triager::merge(Finding foreign) {
   if (Finding *stored = store.find(foreign.signature))
     return addOps(*stored, foreign.ops);
-  annotate(foreign, catalogue.find(foreign.signature));
+  annotate(foreign, entryFor(foreign, catalogue));
   return store.add(std::move(foreign));
 }
 
 Error Triager::refreshKnown() {
   for (Finding &finding : store.findings) {
-    const Finding *entry = catalogue.find(finding.signature);
-    if (finding.known == (entry != nullptr))
+    const Finding *entry = entryFor(finding, catalogue);
+    if (finding.dialect != examiner.session.grammar.dialect ||
+        finding.known == (entry != nullptr))
       continue;
     annotate(finding, entry);
     if (Error error = store.update(finding))

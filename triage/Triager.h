@@ -14,6 +14,8 @@ struct Triager {
   const Catalogue &catalogue;
   /// The `mlir-opt` that commands are written for and run with.
   std::string stockTool;
+  /// With several tools, all of them.
+  llvm::ArrayRef<Examiner> builds = {};
   double reductionSeconds = 20;
 
   /// Confirms the fault in a fresh process, reduces it and stores it. Null if
@@ -26,13 +28,17 @@ struct Triager {
   llvm::Expected<const Finding *> record(const std::string &input,
                                          const std::string &reproducer,
                                          const Fault &fault,
-                                         double foundAfter = 0);
+                                         double foundAfter = 0,
+                                         const std::string &sameAs = {});
 
   /// Takes over a finding of another campaign, whether or not this MLIR has it.
   llvm::Error merge(Finding foreign);
 
   /// Marks the stored findings as the catalogue now has them.
   llvm::Error refreshKnown();
+
+  /// Records that this triager's tool has a stored finding too.
+  llvm::Error addVersion(Finding &finding);
 
   /// Records more ops for a stored finding.
   llvm::Error addOps(Finding &finding, const std::set<std::string> &ops);

@@ -1,0 +1,276 @@
+#include "oracles/tool/Batch.h"
+
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace accfuzz {
+
+constexpr double maxModulesInChunk = 48;
+/// For each chunk with an error, the tool scans its whole input again.
+constexpr size_t maxChunksInProcess = 256;
+constexpr size_t maxNestedBytes = 1 << 16;
+constexpr StringRef marker = "// accfuzz: next chunk";
+/// After each marker. It pushes a chunk's output out of the tool's buffer, so
+/// the output says how far the tool came before a crash.
+constexpr size_t paddingBytes = 8192;
+
+static bool startsModule(StringRef text) {
+  return text.starts_with("\"builtin.module\"(") || text.starts_with("module ");
+}
+
+/// Aliases, resources and a module's name belong to the top level.
+static bool canNest(StringRef text) {
+  return text.size() < maxNestedBytes && !text.contains("\n#") &&
+         !text.contains("\n!") && !text.contains("{-#") &&
+         (text.starts_with("func.func ") ||
+          (text.starts_with("\"") && !startsModule(text)) ||
+          text.starts_with("\"builtin.module\"() ({") ||
+          text.starts_with("module {") ||
+          text.starts_with("module attributes"));
+}
+
+static bool needsOwnProcess(StringRef text) {
+  return text.starts_with("ML\xefR") || text.contains(marker.drop_back(2));
+}
+
+/// The modules that were printed inside a common one.
+static std::vector<std::string> unnest(StringRef output) {
+  std::vector<std::string> modules;
+  for (StringRef line :
+       split(output.trim().split('\n').second.rsplit('\n').first, '\n')) {
+    if ((line.consume_front("  ") && startsModule(line)) || modules.empty())
+      modules.emplace_back();
+    (modules.back() += line) += '\n';
+  }
+  return modules;
+}
+
+/// The errors in a tool's diagnostics. One with no place in the input has line
+/// zero.
+static std::vector<Diagnostic> parseErrors(StringRef text) {
+  std::vector<Diagnostic> errors;
+  for (StringRef line : split(text, '\n')) {
+    auto [place, message] = line.split(": error: ");
+    if (message.empty() && !(message = line).consume_front("error: "))
+      continue;
+    Diagnostic &error =
+        errors.emplace_back(Diagnostic{.message = message.str()});
+    // Before LLVM 22, lines are counted from the start of the chunk.
+    unsigned start = 1;
+    bool isRelative = place.consume_front("within split at <stdin>:") &&
+                      !place.consumeInteger(10, start) &&
+                      place.consume_front(" offset :");
+    if ((isRelative || place.consume_front("<stdin>:")) &&
+        !place.consumeInteger(10, error.line) && place.consume_front(":") &&
+        !place.consumeInteger(10, error.column) && error.line > 0)
+      error.line += start - 1;
+  }
+  return errors;
+}
+
+/// The same for every run that ends the same way: addresses keep only their
+/// offset in a page.
+static std::string crashKey(const ProgramRun &run) {
+  std::string key = itostr(run.signal);
+  for (StringRef rest = StringRef(run.errors).rsplit("Stack dump").second;
+       !(rest = rest.split(" 0x").second).empty();)
+    key += rest.take_while(isHexDigit).take_back(3);
+  return key;
+}
+
+Batch::Batch(Tool &tool, const Job &job, Tool::Desk &desk)
+    : tool(tool), job(job), desk(desk) {}
+
+std::vector<std::string> Batch::command(const Job &step) const {
+  // With a local scope there are no aliases, so nested modules stand alone.
+  std::vector<std::string> words{
+      tool.path, "--mlir-disable-threading", "--allow-unregistered-dialect",
+      "--mlir-print-op-on-diagnostic=false", "--mlir-print-local-scope"};
+  append_range(words, step.flags);
+  return words;
+}
+
+void Batch::reply(Question &question, Reply answer) {
+  ++desk.asked;
+  desk.failed += answer.output.empty();
+  question.second = std::move(answer);
+}
+
+void Batch::enqueue(ArrayRef<Question *> questions, size_t perChunk) {
+  for (; !questions.empty();
+       questions = questions.drop_front(std::min(perChunk, questions.size())))
+    queue.push_back({questions.take_front(perChunk).vec()});
+}
+
+void Batch::run() {
+  std::vector<Question *> nested;
+  for (Question *question : std::exchange(desk.waiting, {}))
+    if (job.nests && canNest(question->first))
+      nested.push_back(question);
+    else
+      queue.push_back({{question}});
+  // About two chunks in three should pass. Each process costs more than a
+  // few dozen chunks, though, so a few modules are not worth a second one.
+  double perChunk =
+      std::clamp(0.4 * desk.asked / desk.failed, 1.0, maxModulesInChunk);
+  enqueue(nested, job.rereads          ? 8 * perChunk
+                  : nested.size() < 48 ? 1
+                                       : perChunk);
+  // The past fades, since a campaign learns to step around what fails.
+  desk.asked = desk.asked / 2 + 1;
+  desk.failed = desk.failed / 2 + 0.01;
+
+  while (!queue.empty()) {
+    std::vector<Chunk> together;
+    for (Chunk &chunk : std::exchange(queue, {}))
+      if (job.rereads || needsOwnProcess(chunk.questions[0]->first))
+        runAlone(chunk);
+      else
+        (together.size() < maxChunksInProcess ? together : queue)
+            .push_back(std::move(chunk));
+    if (together.size() == 1)
+      runAlone(together[0]);
+    else if (!together.empty())
+      runChunks(std::move(together));
+  }
+}
+
+/// Appends a chunk's text, and returns its `lines`.
+static std::vector<unsigned> writeChunk(std::string &input, unsigned &line,
+                                        ArrayRef<StringRef> modules) {
+  std::vector<unsigned> lines;
+  for (StringRef module : modules) {
+    bool wraps = modules.size() > 1 && !startsModule(module);
+    lines.push_back(line);
+    ((input += wraps ? "module {" : "") += module) += wraps ? "\n}\n" : "\n";
+    line += module.count('\n') + 1 + wraps;
+  }
+  lines.push_back(line);
+  return lines;
+}
+
+static SmallVector<StringRef> modulesOf(const auto &chunk) {
+  return map_to_vector(chunk.questions, [](auto *question) {
+    return StringRef(question->first);
+  });
+}
+
+void Batch::runChunks(std::vector<Chunk> chunks) {
+  std::string input;
+  unsigned line = 1;
+  for (Chunk &chunk : chunks) {
+    if (!input.empty()) {
+      (input += marker) += '\n';
+      ++line;
+    }
+    chunk.lines = writeChunk(input, line, modulesOf(chunk));
+  }
+  std::string separator = marker.str() + std::string(paddingBytes, ' ');
+  std::vector<std::string> words = command(job);
+  words.push_back("--split-input-file=" + marker.str());
+  words.push_back("--output-split-marker=" + separator);
+  ProgramRun run = runProgram(words, input, tool.limits);
+
+  SmallVector<StringRef> outputs;
+  StringRef(run.output).split(outputs, marker);
+  std::vector<Diagnostic> errors = parseErrors(run.errors);
+  size_t finished =
+      outputs.size() - (outputs.size() < chunks.size() || crashOf(run));
+  for (auto [index, chunk] : enumerate(chunks))
+    if (index < finished)
+      settle(chunk, outputs[index].ltrim(), errors);
+    else if (index == finished)
+      blameCrash(chunk, run);
+    else
+      queue.push_back(std::move(chunk));
+}
+
+void Batch::settle(const Chunk &chunk, StringRef output,
+                   ArrayRef<Diagnostic> errors) {
+  auto errorIn = [&](size_t i) {
+    return find_if(errors, [&](const Diagnostic &error) {
+      return error.line >= chunk.lines[i] && error.line < chunk.lines[i + 1];
+    });
+  };
+  size_t count = chunk.questions.size();
+  if (count == 1) {
+    Reply answer{.output = output.str()};
+    if (const Diagnostic *error = errorIn(0); error != errors.end()) {
+      answer.error = *error;
+      answer.error.line -= chunk.lines[0] - 1;
+    } else if (output.empty()) {
+      return runAlone(chunk);
+    }
+    return reply(*chunk.questions[0], std::move(answer));
+  }
+
+  if (std::vector<std::string> modules = unnest(output);
+      modules.size() == count) {
+    for (auto [question, module] : zip(chunk.questions, modules))
+      reply(*question, {.output = std::move(module)});
+    return;
+  }
+  std::vector<Question *> others;
+  for (auto [index, question] : enumerate(chunk.questions))
+    if (errorIn(index) != errors.end())
+      queue.push_back({{question}});
+    else
+      others.push_back(question);
+  // Smaller chunks end the search in a few more processes.
+  enqueue(others, divideCeil(count, job.rereads ? 2 : 4));
+}
+
+void Batch::blameCrash(const Chunk &chunk, const ProgramRun &run) {
+  if (chunk.questions.size() > 1)
+    return enqueue(chunk.questions, 1);
+  auto known = tool.crashes.find(crashKey(run));
+  if (known == tool.crashes.end() || run.limit)
+    return runAlone(chunk);
+  reply(*chunk.questions[0], {.crash = known->second});
+}
+
+Reply Batch::runOnce(const std::string &input, bool symbolizes) const {
+  ProgramRun run = runProgram(command(job), input, tool.limits, symbolizes);
+  bool failedToWrite = job.rereads && (run.status || run.signal);
+  if (job.rereads && !failedToWrite)
+    run = runProgram(command(Job::print(Form::Generic)), run.output,
+                     tool.limits, symbolizes);
+  Reply answer{.crash = crashOf(run), .failedToWrite = failedToWrite};
+  if (std::vector<Diagnostic> errors = parseErrors(run.errors); !errors.empty())
+    answer.error = errors[0];
+  else if (run.status)
+    answer.error.message = StringRef(run.errors).split('\n').first;
+  if (!answer.crash && !run.status)
+    answer.output = std::move(run.output);
+  if (!answer.crash || symbolizes)
+    return answer;
+
+  std::string key = crashKey(run);
+  if (auto known = tool.crashes.find(key);
+      known != tool.crashes.end() && !run.limit)
+    return {.crash = known->second};
+  Reply named = runOnce(input, /*symbolizes=*/true);
+  // A hang is anywhere below the function that never returns.
+  if (named.crash && run.limit)
+    if (Reply again = runOnce(input, /*symbolizes=*/true); again.crash)
+      named.crash->stack.keepCommonWith(again.crash->stack);
+  if (named.crash && !run.limit)
+    tool.crashes.try_emplace(key, *named.crash);
+  return named;
+}
+
+void Batch::runAlone(const Chunk &chunk) {
+  if (chunk.questions.size() == 1)
+    return reply(*chunk.questions[0], runOnce(chunk.questions[0]->first));
+  std::string input;
+  unsigned line = 1;
+  Chunk placed{chunk.questions, writeChunk(input, line, modulesOf(chunk))};
+  Reply answer = runOnce(input);
+  if (answer.crash && !job.rereads)
+    return enqueue(chunk.questions, 1);
+  settle(placed, answer.output, answer.error);
+}
+
+} // namespace accfuzz

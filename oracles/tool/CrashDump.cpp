@@ -1,0 +1,116 @@
+/// Reads what LLVM's signal handler and the sanitizers print.
+
+#include "oracles/tool/Program.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
+#include <cstring>
+
+using namespace llvm;
+
+namespace accfuzz {
+
+/// With no debug information, only its name says that a class in an anonymous
+/// namespace is MLIR's core, and not the dialect's.
+static bool isCoreClass(StringRef function) {
+  static const Regex core("^(Operation|TopLevel|CustomOpAsm|DummyAlias|Greedy|"
+                          "RegionPatternRewrite|MultiOpPatternRewrite)");
+  return core.match(function);
+}
+
+/// The same, for what mlir-tblgen writes anew for each op.
+static bool looksGenerated(StringRef function) {
+  static const Regex generated("::(getODS|verifyInvariants)");
+  return generated.match(function);
+}
+
+/// `#4 0xADDRESS FUNCTION FILE:LINE:COLUMN`, `… FUNCTION (MODULE+0xOFFSET)`,
+/// or with no symbolizer `4 MODULE 0xADDRESS FUNCTION + OFFSET`.
+static std::optional<Frame> parseFrame(StringRef line) {
+  static const Regex start("^ *#?[0-9]+ +([^ ]+ +)?0x[0-9a-f]+ ?(in )?");
+  static const Regex end("(^| )(\\(([^ ]+)\\+0x[0-9a-f]+\\).*|([^ "
+                         "]+):([0-9]+):[0-9]+|\\+ [0-9]+)$");
+  SmallVector<StringRef> head, tail;
+  if (!start.match(line, &head))
+    return std::nullopt;
+  StringRef function = line.drop_front(head[0].size());
+  if (end.match(function, &tail))
+    function = function.drop_back(tail[0].size());
+  tail.resize(6);
+
+  std::string module =
+      sys::path::filename(tail[3].empty() ? head[1].trim() : tail[3]).str();
+  Frame frame{function.empty() ? "??" : plainFunctionName(function)};
+  tail[5].getAsInteger(10, frame.line);
+  if (static const Regex system("^lib(c|m|stdc\\+\\+|c\\+\\+|LLVM)[.-]");
+      system.match(module))
+    frame.function.insert(0, module + "!");
+  else if (frame.line > 0)
+    frame.file = tail[4];
+  else if (looksGenerated(frame.function))
+    frame.file = ".inc";
+  else if (!isCoreClass(frame.function))
+    frame.file = tail[4].empty() ? module : tail[4].str();
+  return frame;
+}
+
+static std::vector<Frame> parseStack(StringRef dump) {
+  std::vector<Frame> frames;
+  for (StringRef line : split(dump, '\n')) {
+    std::optional<Frame> frame = parseFrame(line);
+    if (frame ? is_contained({"performActions", "mlir::MlirOptMain", "main"},
+                             frame->function)
+              : line.empty() && !frames.empty())
+      break;
+    if (!frame)
+      continue;
+    frames.push_back(std::move(*frame));
+    // All up to here is the handler and the C library's way to it.
+    if (static const Regex handler(
+            "SignalHandler|PrintStackTrace|__restore_rt|(^|[!_])(raise|abort|"
+            "pthread_kill|assert_fail)");
+        handler.match(frames.back().function))
+      frames.clear();
+    // Further out is the enclosing op's code, which a stripped program has no
+    // name to tell apart by.
+    else if (static const Regex entry("Op::(parse|print)$");
+             entry.match(frames.back().function))
+      break;
+  }
+  return frames;
+}
+
+std::optional<Crash> crashOf(const ProgramRun &run) {
+  static const Regex cause(
+      "^.*(Assertion `.*' failed)|^(LLVM ERROR: .*)|"
+      "^(UNREACHABLE executed.*)|^(fatal internal error.*)|"
+      "ERROR: ([A-Za-z]+Sanitizer: [A-Za-z-]+)",
+      Regex::Newline);
+  // A program that exits by itself has at most a sanitizer's word to show.
+  StringRef errors = run.errors;
+  if (!run.signal && !run.limit && !errors.contains("Sanitizer: ") &&
+      !errors.contains("LLVM ERROR: "))
+    return std::nullopt;
+  size_t dump =
+      std::min(errors.rfind("PLEASE submit"), errors.rfind("==ERROR"));
+  errors = errors.substr(
+      dump == StringRef::npos ? 0 : dump - std::min<size_t>(dump, 2048));
+
+  SmallVector<StringRef> groups;
+  Crash crash{.kind = Crash::Signal, .stack = Stack::of(parseStack(errors))};
+  if (run.limit) {
+    crash.kind = *run.limit;
+    crash.message = crash.kind == Crash::Hang ? "the time limit was passed"
+                                              : "the memory limit was passed";
+  } else if (cause.match(errors, &groups)) {
+    crash.kind = groups[5].empty() ? Crash::Assertion : Crash::Sanitizer;
+    crash.message = join(drop_begin(groups), "");
+  } else if (run.signal) {
+    crash.message = strsignal(run.signal);
+  } else {
+    return std::nullopt;
+  }
+  return crash;
+}
+
+} // namespace accfuzz

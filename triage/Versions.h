@@ -1,0 +1,32 @@
+/// One finding, as several builds of MLIR see it.
+
+#ifndef ACCFUZZ_TRIAGE_VERSIONS_H
+#define ACCFUZZ_TRIAGE_VERSIONS_H
+
+#include "triage/Examiner.h"
+#include <map>
+
+namespace accfuzz {
+
+constexpr llvm::StringRef hasIt = "has it";
+
+/// What a build's verdict on the same input says about `fault`.
+llvm::StringRef standingOf(const Fault &fault, const Verdict &verdict);
+
+/// Tries `input`, which shows `fault` to `finder`, on each build. The result is
+/// by tool label.
+std::map<std::string, std::string>
+tryOnEachBuild(llvm::ArrayRef<Examiner> builds, const Examiner &finder,
+               const std::string &input, const Fault &fault);
+
+/// A tool's stack often lacks the frame that names a fault. This is the
+/// signature that the linked MLIR gives it, or empty if that does not have it.
+std::string linkedSignature(const Examiner &finder, const std::string &input,
+                            const Fault &fault);
+
+/// `19.1.7 has it, 22.1.8 does not`.
+std::string describe(const std::map<std::string, std::string> &versions);
+
+} // namespace accfuzz
+
+#endif // ACCFUZZ_TRIAGE_VERSIONS_H
