@@ -93,10 +93,19 @@ static OpRule::Hook standingAlone(const OpRule::Hook &prepare) {
 }
 
 std::vector<OpRule> atomicRules(const AtomicOps &ops) {
-  return {{.ops = {ops.read}, .prepare = standingAlone(prepareRead)},
-          {.ops = {ops.write}, .prepare = standingAlone(prepareWrite)},
-          {.ops = {ops.update}, .regions = fillUpdate},
-          {.ops = {ops.capture}, .regions = std::bind_front(fillCapture, ops)}};
+  auto addressOf = [](StringRef op) { return op.str() + ":x"; };
+  return {
+      {.ops = {ops.read},
+       .needs = {"x", "v"},
+       .prepare = standingAlone(prepareRead)},
+      {.ops = {ops.write},
+       .needs = {"x", "expr"},
+       .prepare = standingAlone(prepareWrite)},
+      {.ops = {ops.update}, .needs = {"x", "region"}, .regions = fillUpdate},
+      {.ops = {ops.capture},
+       .needs = {"region", addressOf(ops.read), addressOf(ops.write),
+                 addressOf(ops.update)},
+       .regions = std::bind_front(fillCapture, ops)}};
 }
 
 } // namespace accfuzz

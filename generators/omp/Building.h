@@ -25,7 +25,7 @@ llvm::StringRef keywordOf(const Op &op, llvm::StringRef property);
 void setKeyword(Draft &draft, llvm::StringRef property,
                 llvm::StringRef keyword);
 
-/// A reference to a symbol op of this kind, old or new, for which `fits` holds.
+/// A symbol op of this kind, old or new, for which `fits` holds.
 /// `decide` sees the draft of a new one.
 const Op &declaration(Generator &generator, llvm::StringRef opName,
                       Choices &choices,
@@ -47,6 +47,9 @@ void prepend(Generator &generator, Op &owner, llvm::function_ref<void()> fill);
 /// Starts the region with a `cancel` or a `cancellation_point`.
 void prependCancellation(Generator &generator, Op &owner,
                          llvm::StringRef construct, Choices &choices);
+
+/// What `prependCancellation` needs.
+inline constexpr const char *cancellation = "omp.cancel:cancel_directive=loop";
 
 /// For `notInside`: the op is no statement, and only a rule emits it.
 std::vector<llvm::StringRef> anyRegion();

@@ -91,12 +91,17 @@ static void transformAgain(Generator &generator, const Op &tile,
 }
 
 std::vector<OpRule> ompCanonicalLoopRules() {
-  return {
-      {.ops = {"omp.canonical_loop"},
-       .prepare = prepareLoop,
-       .regions = fillLoop},
-      {.ops = {"omp.unroll_heuristic"}, .prepare = prepareUnroll},
-      {.ops = {"omp.tile"}, .prepare = prepareTile, .follow = transformAgain}};
+  return {{.ops = {"omp.canonical_loop"},
+           .needs = {"tripCount", "omp.new_cli"},
+           .prepare = prepareLoop,
+           .regions = fillLoop},
+          {.ops = {"omp.unroll_heuristic"},
+           .needs = {"omp.canonical_loop:tripCount"},
+           .prepare = prepareUnroll},
+          {.ops = {"omp.tile"},
+           .needs = {"sizes", "omp.canonical_loop:tripCount"},
+           .prepare = prepareTile,
+           .follow = transformAgain}};
 }
 
 } // namespace accfuzz

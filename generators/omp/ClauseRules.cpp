@@ -187,17 +187,26 @@ static void keepType(Generator &generator, Draft &draft, Choices &) {
 
 std::vector<OpRule> ompClauseRules() {
   return {
-      {.ops = opsWithLists(), .prepare = prepareLists},
+      {.ops = opsWithLists(),
+       .needs = {"omp.private:init_region", "omp.private:copy_region",
+                 "omp.private:data_sharing_type",
+                 "omp.declare_reduction:allocRegion",
+                 "omp.declare_reduction:atomicReductionRegion",
+                 "omp.task:depend_kinds"},
+       .prepare = prepareLists},
       {.ops = {"omp.distribute", "omp.loop", "omp.simd", "omp.wsloop"},
        .adjust = adjustOrder},
       {.ops = {"omp.atomic.read", "omp.atomic.write", "omp.atomic.update",
                "omp.atomic.capture", "omp.critical.declare"},
        .prepare = prepareHint},
-      {.ops = {"omp.atomic.read"}, .adjust = neverOrdered("release")},
+      {.ops = {"omp.atomic.read"},
+       .needs = {"memory_order=seq_cst"},
+       .adjust = neverOrdered("release")},
       {.ops = {"omp.atomic.write", "omp.atomic.update"},
+       .needs = {"memory_order=seq_cst"},
        .adjust = neverOrdered("acquire")},
       {.ops = {"omp.allocate_dir"}, .adjust = adjustAlignment},
-      {.ops = {"omp.threadprivate"}, .adjust = keepType},
+      {.ops = {"omp.threadprivate"}, .needs = {"sym_addr"}, .adjust = keepType},
   };
 }
 

@@ -83,11 +83,10 @@ static void adjustTeams(Generator &generator, Draft &teams, Choices &choices) {
 
 static void fillTeams(Generator &generator, Draft &teams, Choices &choices) {
   fillBody(generator, teams, choices);
-  if (!choices.oneIn(4))
-    prependOp(generator, teams,
-              choices.pick({"omp.workdistribute", "omp.distribute", "omp.loop",
-                            "omp.parallel"}),
-              choices);
+  StringRef nested = choices.pick(
+      {"omp.workdistribute", "omp.distribute", "omp.loop", "omp.parallel"});
+  if (generator.grammar.op(nested) && !choices.oneIn(4))
+    prependOp(generator, teams, nested, choices);
 }
 
 static void fillTarget(Generator &generator, Draft &target, Choices &choices) {
@@ -133,12 +132,20 @@ std::vector<OpRule> ompConstructRules() {
   return {
       {.ops = {"omp.single", "omp.taskgroup", "omp.target_data"},
        .regions = fillBody},
-      {.ops = {"omp.parallel"}, .regions = fillParallel},
-      {.ops = {"omp.task"}, .regions = fillTask},
-      {.ops = {"omp.sections"}, .regions = fillSections},
+      {.ops = {"omp.parallel"},
+       .needs = {cancellation, "omp.distribute"},
+       .regions = fillParallel},
+      {.ops = {"omp.task"}, .needs = {cancellation}, .regions = fillTask},
+      {.ops = {"omp.sections"},
+       .needs = {cancellation, "omp.section"},
+       .regions = fillSections},
       // Its construct has filled it.
-      {.ops = {"omp.section"}, .regions = [](auto &...) {}},
-      {.ops = {"omp.workshare"}, .regions = fillWorkshare},
+      {.ops = {"omp.section"},
+       .needs = {cancellation},
+       .regions = [](auto &...) {}},
+      {.ops = {"omp.workshare"},
+       .needs = {"omp.workshare.loop_wrapper"},
+       .regions = fillWorkshare},
       {.ops = {"omp.target"}, .regions = fillTarget},
       {.ops = {"omp.teams"},
        .notInside = anyConstruct(),

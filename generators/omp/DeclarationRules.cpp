@@ -62,7 +62,7 @@ static void fillReduction(Generator &generator, Draft &reduction,
         choices);
   if (choices.oneIn(3))
     fill(Cleanup, 1, false);
-  if (choices.oneIn(4))
+  if (reduction.op.regions.size() > DataPointer && choices.oneIn(4))
     fillOneBlock(DataPointer, 1);
 }
 
@@ -89,10 +89,17 @@ std::vector<OpRule> ompDeclarationRules() {
       {.ops = {"omp.private", "omp.declare_reduction", "omp.declare_mapper"},
        .topLevel = true,
        .prepare = prepareType},
-      {.ops = {"omp.private"}, .regions = fillPrivatizer},
-      {.ops = {"omp.declare_reduction"}, .regions = fillReduction},
+      {.ops = {"omp.private"},
+       .needs = {"init_region", "copy_region", "dealloc_region"},
+       .regions = fillPrivatizer},
+      {.ops = {"omp.declare_reduction"},
+       .needs = {"allocRegion", "initializerRegion", "reductionRegion",
+                 "atomicReductionRegion", "cleanupRegion"},
+       .regions = fillReduction},
       {.ops = {"omp.declare_mapper"}, .regions = fillMapper},
-      {.ops = {"omp.critical"}, .prepare = prepareCritical}};
+      {.ops = {"omp.critical"},
+       .needs = {"omp.critical.declare"},
+       .prepare = prepareCritical}};
 }
 
 } // namespace accfuzz

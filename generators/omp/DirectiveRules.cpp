@@ -86,7 +86,7 @@ static void spellKeyword(Speller &speller, const FormatElement &directive) {
 }
 
 static void spellOrder(Speller &speller, const FormatElement &directive) {
-  if (StringRef modifier = keywordOf(speller.op, "order_mod");
+  if (StringRef modifier = keywordOf(speller.op, directive.variables().back());
       !modifier.empty())
     speller.out << modifier << ":";
   spellKeyword(speller, directive);
@@ -101,20 +101,22 @@ static void spellGranularity(Speller &speller, const FormatElement &directive) {
 
 static void spellSchedule(Speller &speller, const FormatElement &directive) {
   const Op &loop = speller.op;
+  enum { Kind, Modifier, Simd, Chunk };
+  SmallVector<StringRef> members = directive.variables();
   spellKeyword(speller, directive);
-  if (ArrayRef<ValueId> chunk = loop.group("schedule_chunk"); !chunk.empty())
+  if (ArrayRef<ValueId> chunk = loop.group(members[Chunk]); !chunk.empty())
     spellTyped(speller.out << " = ", chunk);
-  StringRef modifier = keywordOf(loop, "schedule_mod");
-  bool isSimd = !loop.property("schedule_simd").empty();
+  StringRef modifier = keywordOf(loop, members[Modifier]);
+  bool isSimd = !loop.property(members[Simd]).empty();
   if (!modifier.empty() &&
       !(isSimd && modifier == "none" && speller.choices.oneIn(2)))
     speller.out << ", " << modifier;
   speller.out << (isSimd ? ", simd" : "");
 }
 
-static void spellHint(Speller &speller, const FormatElement &) {
+static void spellHint(Speller &speller, const FormatElement &directive) {
   unsigned hint = 0;
-  speller.op.property("hint").consumeInteger(10, hint);
+  speller.op.property(directive.variables()[0]).consumeInteger(10, hint);
   SmallVector<StringRef> words;
   for (auto [bit, word] : enumerate(std::array{
            "uncontended", "contended", "nonspeculative", "speculative"}))
@@ -124,9 +126,9 @@ static void spellHint(Speller &speller, const FormatElement &) {
   speller.out << (words.empty() ? "none" : join(words, ", "));
 }
 
-static void spellMapFlags(Speller &speller, const FormatElement &) {
+static void spellMapFlags(Speller &speller, const FormatElement &directive) {
   SmallVector<StringRef> words;
-  keywordOf(speller.op, "map_type").split(words, '|');
+  keywordOf(speller.op, directive.variables()[0]).split(words, '|');
   for (StringRef &word : words)
     word = word == "del" ? "delete" : word == "priv" ? "private" : word.trim();
   speller.choices.shuffle(words);
@@ -184,22 +186,44 @@ static void spellRegion(Speller &speller, const FormatElement &) {
   speller.out.space().region(region, /*showsEntryArguments=*/false);
 }
 
+/// Whether the directive has `count` members, of which the first is an enum.
+template <size_t count>
+static bool readsEnum(const OpSpec &spec, const FormatElement &directive) {
+  SmallVector<StringRef> members = directive.variables();
+  const AttrSpec *first =
+      members.size() == count ? spec.attribute(members[0]) : nullptr;
+  return first && first->kind.definition;
+}
+
+static bool readsLists(const OpSpec &, const FormatElement &directive) {
+  return all_of(directive.variables(), [](StringRef name) {
+    return name == "region" ||
+           any_of(listClauses(), [&](const ListClause &clause) {
+             return is_contained({clause.variables, clause.partners,
+                                  clause.array, clause.optionalArray,
+                                  clause.modifier},
+                                 name);
+           });
+  });
+}
+
 std::vector<DirectiveRule> ompDirectiveRules() {
-  std::vector<DirectiveRule> rules{{"AlignedClause", spellAligned},
-                                   {"AllocateAndAllocator", spellAllocate},
-                                   {"CaptureType", spellKeyword},
-                                   {"ClauseAttr", spellKeyword},
-                                   {"Copyprivate", spellCopyprivate},
-                                   {"DependVarList", spellDepend},
-                                   {"GrainsizeClause", spellGranularity},
-                                   {"LinearClause", spellLinear},
-                                   {"LoopTransformClis", spellHandles},
-                                   {"MapClause", spellMapFlags},
-                                   {"MembersIndex", spellMembers},
-                                   {"NumTasksClause", spellGranularity},
-                                   {"OrderClause", spellOrder},
-                                   {"ScheduleClause", spellSchedule},
-                                   {"SynchronizationHint", spellHint}};
+  std::vector<DirectiveRule> rules{
+      {"AlignedClause", spellAligned, {}, readsLists},
+      {"AllocateAndAllocator", spellAllocate, {}, readsLists},
+      {"CaptureType", spellKeyword, {}, readsEnum<1>},
+      {"ClauseAttr", spellKeyword, {}, readsEnum<1>},
+      {"Copyprivate", spellCopyprivate, {}, readsLists},
+      {"DependVarList", spellDepend, {}, readsLists},
+      {"GrainsizeClause", spellGranularity, {}, readsEnum<2>},
+      {"LinearClause", spellLinear, {}, readsLists},
+      {"LoopTransformClis", spellHandles},
+      {"MapClause", spellMapFlags, {}, readsEnum<1>},
+      {"MembersIndex", spellMembers, {}, readsLists},
+      {"NumTasksClause", spellGranularity, {}, readsEnum<2>},
+      {"OrderClause", spellOrder, {}, readsEnum<2>},
+      {"ScheduleClause", spellSchedule, {}, readsEnum<4>},
+      {"SynchronizationHint", spellHint}};
   std::vector<StringRef> keywords{"private_barrier"};
   for (const ListClause &clause : listClauses())
     if (clause.isRebound)
@@ -208,7 +232,7 @@ std::vector<DirectiveRule> ompDirectiveRules() {
        {"InReductionPrivateReductionRegion", "InReductionPrivateRegion",
         "PrivateReductionRegion", "PrivateRegion", "TargetOpRegion",
         "TaskReductionRegion", "UseDeviceAddrUseDevicePtrRegion"})
-    rules.push_back({name, spellRegion, keywords});
+    rules.push_back({name, spellRegion, keywords, readsLists});
   return rules;
 }
 

@@ -63,7 +63,8 @@ const ListClause &listClause(StringRef keyword) {
 
 bool ListClause::hasEntryArguments(const Op &op) const {
   // The region of a `target_data` runs on the host, with the originals.
-  return isRebound && !(variables == "map_vars" && op.name != "omp.target");
+  return isRebound && !op.regions.empty() &&
+         !(variables == "map_vars" && op.name != "omp.target");
 }
 
 const std::vector<StringRef> &opsWithLists() {

@@ -107,11 +107,16 @@ static void adjustBounds(Generator &generator, Draft &bounds,
 }
 
 std::vector<OpRule> ompMapRules() {
-  return {{.ops = {"omp.map.info"}, .prepare = prepareEntry},
-          {.ops = {"omp.map.bounds"}, .adjust = adjustBounds},
+  return {{.ops = {"omp.map.info"},
+           .needs = {"map_type=to", "omp.declare_mapper"},
+           .prepare = prepareEntry},
+          {.ops = {"omp.map.bounds"},
+           .needs = {"extent", "upper_bound"},
+           .adjust = adjustBounds},
           {.ops = {"omp.target", "omp.target_data", "omp.target_enter_data",
                    "omp.target_exit_data", "omp.target_update",
                    "omp.declare_mapper.info"},
+           .needs = {"omp.map.info:map_type=to"},
            .prepare = prepareUser},
           {.ops = {"omp.target"}, .adjust = adjustPrivateMaps}};
 }

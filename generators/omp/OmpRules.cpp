@@ -15,9 +15,9 @@ const Rules &ompRules() {
                                   .update = "omp.atomic.update",
                                   .capture = "omp.atomic.capture"}),
               .directives = ompDirectiveRules()};
-    for (auto *part :
-         {ompClauseRules, ompMapRules, ompDeclarationRules, ompConstructRules,
-          ompLoopRules, ompCanonicalLoopRules, ompDefectRules})
+    for (auto *part : {ompClauseRules, ompMapRules, ompDeclarationRules,
+                       ompConstructRules, ompLoopRules, ompCanonicalLoopRules,
+                       ompDefectRules, ompEntryBlockRules})
       llvm::append_range(all.ops, part());
     return all;
   }();

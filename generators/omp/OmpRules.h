@@ -20,6 +20,7 @@ std::vector<OpRule> ompConstructRules();
 std::vector<OpRule> ompLoopRules();
 std::vector<OpRule> ompCanonicalLoopRules();
 std::vector<OpRule> ompDefectRules();
+std::vector<OpRule> ompEntryBlockRules();
 std::vector<DirectiveRule> ompDirectiveRules();
 
 } // namespace accfuzz

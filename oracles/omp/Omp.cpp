@@ -31,13 +31,11 @@ static std::vector<StringRef> builtOn(StringRef pass) {
   return {};
 }
 
-static std::vector<StringRef> traitsOf(const Case &) { return {}; }
-
 static StringRef handlerOf(StringRef pass, StringRef) { return pass; }
 
 const LinkedDialect &ompDialect() {
   static const PassRules passRules{registerPasses, contractOf, builtOn,
-                                   traitsOf, handlerOf};
+                                   ompTraitsOf, handlerOf};
   static const LinkedDialect dialect{.grammar = &ompGrammar(),
                                      .registerDialects = registerDialects,
                                      .passRules = &passRules};

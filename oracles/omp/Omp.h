@@ -8,6 +8,8 @@ namespace accfuzz {
 /// The OpenMP dialect, as this program links it.
 const LinkedDialect &ompDialect();
 
+std::vector<llvm::StringRef> ompTraitsOf(const Case &source);
+
 } // namespace accfuzz
 
 #endif // ACCFUZZ_ORACLES_OMP_OMP_H

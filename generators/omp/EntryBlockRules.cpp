@@ -1,0 +1,74 @@
+/// Entry blocks that a printer cannot write, because it takes their arguments
+/// from the op's clauses.
+
+#include "generators/omp/Lists.h"
+#include "generators/omp/OmpRules.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace accfuzz {
+using namespace omp;
+
+static ArrayRef<ValueId> entryArguments(const Op &op) {
+  if (op.regions.empty() || op.regions[0].empty())
+    return {};
+  return op.regions[0][0].arguments;
+}
+
+static bool isUsed(const Op &root, ValueId value) {
+  bool found = false;
+  root.walkConst([&](const Op &op) {
+    for (const Values &group : op.operands)
+      found |= is_contained(group, value);
+  });
+  return found;
+}
+
+/// The first block below `op` that may hold any op.
+static Block &bodyOf(Op &op) {
+  Block &block = op.regions[0][0];
+  bool isWrapper = op.spec && op.spec->hasTrait("LoopWrapperInterface");
+  if (!isWrapper || block.ops.empty() || block.ops.front().regions.empty() ||
+      block.ops.front().regions[0].empty())
+    return block;
+  return bodyOf(block.ops.front());
+}
+
+/// An old argument that no longer fits lives on as the result of a cast.
+static void retypeEntry(Case &source, Op &op, ArrayRef<std::string> types) {
+  if (op.regions[0].empty())
+    op.regions[0].emplace_back();
+  Values &arguments = op.regions[0][0].arguments;
+  Values old = std::exchange(arguments, {});
+  for (auto [index, type] : enumerate(types))
+    arguments.push_back(index < old.size() && source.typeOf(old[index]) == type
+                            ? old[index]
+                            : source.addValue(type));
+  for (ValueId value : old)
+    if (!is_contained(arguments, value) && isUsed(op, value))
+      bodyOf(op).ops.push_front(
+          {.name = "builtin.unrealized_conversion_cast", .results = {value}});
+}
+
+static StringRef clauseArgumentDefect(const Op &op) {
+  size_t rebound = 0;
+  for (const ListClause &clause : listClauses())
+    if (clause.hasEntryArguments(op))
+      rebound += op.group(clause.variables).size();
+  return entryArguments(op).size() == rebound
+             ? ""
+             : "entry block arguments unlike the variables of the clauses";
+}
+
+static void mendClauseArguments(Case &source, Op &op) {
+  retypeEntry(source, op, entryTypes(source, op));
+}
+
+std::vector<OpRule> ompEntryBlockRules() {
+  return {{.ops = opsWithLists(),
+           .defect = clauseArgumentDefect,
+           .mend = mendClauseArguments}};
+}
+
+} // namespace accfuzz
