@@ -83,10 +83,10 @@ Expected<const Finding *> Triager::submit(const std::string &input,
   if (!seen)
     return nullptr;
 
-  std::string sameAs =
-      linkedSignature(examiner, suspected.inputOr(input), *seen);
-  if (sameAs == signature)
-    sameAs.clear();
+  std::optional<Reduction> linked =
+      seeInLinkedMlir(examiner, suspected.inputOr(input), *seen);
+  std::string sameAs = linked && linked->fault.signature() != signature
+                           ? linked->fault.signature() : "";
   for (Finding &stored : store.findings)
     if (stored.sameAs == signature ||
         (!sameAs.empty() &&
@@ -95,15 +95,18 @@ Expected<const Finding *> Triager::submit(const std::string &input,
 
   // A known fault's reproducer has been reduced already.
   const Finding *entry = catalogue.find(signature);
-  std::optional<Fault> catalogued =
-      entry ? examiner.confirm(entry->reproducer(),
-                               Plan::toShow(entry->oracle, entry->pass),
-                               signature)
-            : std::nullopt;
+  std::string shortcut =
+      linked ? reduceInLinkedMlir(examiner, *linked, reductionSeconds)
+      : entry ? entry->reproducer() : "";
+  std::optional<Fault> shown;
+  if (!shortcut.empty())
+    shown = examiner.confirm(shortcut,
+                             linked ? Plan::toShow(seen->oracle, seen->pass)
+                                    : Plan::toShow(entry->oracle, entry->pass),
+                             signature);
   auto [reproducer, fault] =
-      catalogued
-          ? Reduction{catalogued->inputOr(entry->reproducer()), *catalogued}
-          : reduce(examiner, suspected.inputOr(input), *seen, reductionSeconds);
+      shown ? Reduction{shown->inputOr(shortcut), *shown}
+            : reduce(examiner, suspected.inputOr(input), *seen, reductionSeconds);
 
   Expected<const Finding *> stored =
       record(input, reproducer, fault, foundAfter, sameAs);

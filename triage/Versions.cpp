@@ -27,6 +27,9 @@ static void port(Op &op, const Grammar &grammar) {
     else if (!values.empty())
       return;
   }
+  erase_if(op.properties, [&](const NamedAttr &property) {
+    return op.spec->attribute(property.name) && !spec->attribute(property.name);
+  });
   op.spec = spec;
   op.operands = std::move(groups);
 }
@@ -90,20 +93,28 @@ std::map<std::string, std::string> tryOnEachBuild(ArrayRef<Examiner> builds,
   return versions;
 }
 
-std::string linkedSignature(const Examiner &finder, const std::string &input,
-                            const Fault &fault) {
+std::optional<Reduction> seeInLinkedMlir(const Examiner &finder,
+                                         const std::string &input,
+                                         const Fault &fault) {
   Session *linked = finder.session.forRunning();
   if (!linked || linked == &finder.session ||
       (!fault.pass.empty() && !findPassError(*linked, fault.pass).empty()))
-    return {};
+    return std::nullopt;
   for (const Fault &other :
        tryOn({*linked, finder.limits}, finder, input, fault).faults)
     // One crash is the other only if it comes through the same function.
     if (isAlike(fault, other) && !other.isProvisional &&
-        (fault.culprit == "verifier" ||
+        (fault.culprit == "verifier" || fault.culprit == other.culprit ||
          StringRef(other.detail).contains(fault.culprit + " ")))
-      return other.signature();
-  return {};
+      return Reduction{ported(finder, input, fault, linked->grammar), other};
+  return std::nullopt;
+}
+
+std::string reduceInLinkedMlir(const Examiner &finder, const Reduction &linked,
+                               double seconds) {
+  Examiner examiner{*finder.session.forRunning(), finder.limits};
+  return ported(examiner, reduce(examiner, linked.input, linked.fault, seconds).input,
+                linked.fault, finder.session.grammar);
 }
 
 std::string describe(const std::map<std::string, std::string> &versions) {

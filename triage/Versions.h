@@ -3,7 +3,7 @@
 #ifndef ACCFUZZ_TRIAGE_VERSIONS_H
 #define ACCFUZZ_TRIAGE_VERSIONS_H
 
-#include "triage/Examiner.h"
+#include "triage/Reducer.h"
 #include <map>
 
 namespace accfuzz {
@@ -19,10 +19,16 @@ std::map<std::string, std::string>
 tryOnEachBuild(llvm::ArrayRef<Examiner> builds, const Examiner &finder,
                const std::string &input, const Fault &fault);
 
-/// A tool's stack often lacks the frame that names a fault. This is the
-/// signature that the linked MLIR gives it, or empty if that does not have it.
-std::string linkedSignature(const Examiner &finder, const std::string &input,
-                            const Fault &fault);
+/// A tool's fault as the linked MLIR shows it, if that has it too. There it has
+/// its full name, which a tool's stack often lacks.
+std::optional<Reduction> seeInLinkedMlir(const Examiner &finder,
+                                         const std::string &input,
+                                         const Fault &fault);
+
+/// Reduces what `seeInLinkedMlir` gave, a hundred times faster than the tool
+/// would, and writes the result for the tool's version.
+std::string reduceInLinkedMlir(const Examiner &finder, const Reduction &linked,
+                               double seconds);
 
 /// `19.1.7 has it, 22.1.8 does not`.
 std::string describe(const std::map<std::string, std::string> &versions);
