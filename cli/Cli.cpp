@@ -48,9 +48,11 @@ static void printUsage(raw_ostream &out) {
 }
 
 static void printVersion(raw_ostream &out) {
-  out << "accfuzz " ACCFUZZ_VERSION ", MLIR " LLVM_VERSION_STRING
-         ", coverage and assertions "
-      << (edgeCounters().empty() ? "off" : "on")
+  // The overlay brings both. Without one, MLIR's own build decides.
+  StringRef bare = ACCFUZZ_MLIR_ASSERTS ? "coverage off, assertions on"
+                                        : "coverage and assertions off";
+  out << "accfuzz " ACCFUZZ_VERSION ", MLIR " LLVM_VERSION_STRING ", "
+      << (edgeCounters().empty() ? bare : "coverage and assertions on")
       << (LLVM_ADDRESS_SANITIZER_BUILD ? ", AddressSanitizer on\n" : "\n");
 }
 

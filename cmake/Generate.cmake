@@ -1,4 +1,4 @@
-# Sources that are made at build time.
+# Sources that are made at build time. It is installed, for other projects.
 
 # accfuzz_read_ods(OUTPUT FILE.td [accfuzz-ods flag...])
 function(accfuzz_read_ods output ods)
@@ -7,8 +7,8 @@ function(accfuzz_read_ods output ods)
   list(TRANSFORM MLIR_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE includes)
   add_custom_command(OUTPUT ${output}
     COMMAND ${CMAKE_COMMAND} -E env ASAN_OPTIONS=allow_user_poisoning=0:detect_leaks=0
-            $<TARGET_FILE:accfuzz-ods> ${ods_path} ${includes} ${ARGN} -o ${output}
-    DEPENDS accfuzz-ods ${ods_path} VERBATIM)
+            $<TARGET_FILE:accfuzz::accfuzz-ods> ${ods_path} ${includes} ${ARGN} -o ${output}
+    DEPENDS accfuzz::accfuzz-ods ${ods_path} VERBATIM)
 endfunction()
 
 # accfuzz_embed(TARGET FUNCTION BASE folder FILES relative-path...)
@@ -22,4 +22,15 @@ function(accfuzz_embed target function)
             "-DFILES=${arg_FILES}" -P ${script}
     DEPENDS ${paths} ${script} VERBATIM)
   target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
+endfunction()
+
+# accfuzz_add_grammar(TARGET DIALECT FILE.td [-I folder]...)
+# Gives TARGET the header `DIALECT.grammar.h`, which defines
+# `const Grammar &accfuzz::DIALECTGrammar()`.
+function(accfuzz_add_grammar target dialect ods)
+  set(folder ${CMAKE_CURRENT_BINARY_DIR})
+  accfuzz_read_ods(${dialect}.json ${ods} --dialect ${dialect} ${ARGN})
+  accfuzz_embed(${target} ${dialect}GrammarFiles BASE ${folder} FILES ${dialect}.json)
+  configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/Grammar.h.in ${dialect}.grammar.h @ONLY)
+  target_include_directories(${target} PUBLIC ${folder})
 endfunction()

@@ -8,8 +8,10 @@ set(ACCFUZZ_UNDER_TEST_FLAGS
     -fsanitize-coverage=inline-8bit-counters,pc-table)
 
 if(NOT ACCFUZZ_LLVM_SOURCE)
-  message(WARNING "No LLVM source: coverage guidance and the dialect's "
-                  "assertions are off. Set ACCFUZZ_LLVM_SOURCE to turn them on.")
+  if(ACCFUZZ_TOOLS)
+    message(WARNING "No LLVM source: coverage guidance and the dialect's "
+                    "assertions are off. Set ACCFUZZ_LLVM_SOURCE to turn them on.")
+  endif()
   return()
 endif()
 

@@ -11,6 +11,7 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 find_program(ACCFUZZ_CCACHE ccache)
 if(ACCFUZZ_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
@@ -19,27 +20,36 @@ if(ACCFUZZ_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
       CCACHE_NOHASHDIR=1 ${ACCFUZZ_CCACHE})
 endif()
 
-if(NOT CMAKE_BUILD_TYPE)
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CXX_FLAGS MATCHES "(^| )-O")
   add_compile_options(-O2)
 endif()
 # Assertions are on everywhere: the linker keeps one copy of each inline
 # function, and it must not be a copy without them.
 add_compile_options(-UNDEBUG -D_GLIBCXX_ASSERTIONS)
-add_link_options(-fuse-ld=lld -Wl,--gc-sections)
+if(NOT LLVM_ENABLE_RTTI)
+  add_compile_options(-fno-rtti)
+endif()
 include_directories(SYSTEM ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
 
+# Whoever links the libraries needs these two lists as well.
+set(ACCFUZZ_COMPILE_OPTIONS)
+set(ACCFUZZ_LINK_OPTIONS -fuse-ld=lld -Wl,--gc-sections)
 if(ACCFUZZ_ASAN)
   # With recovery, a report becomes a verdict and the process goes on.
-  add_compile_options(-fsanitize=address -fsanitize-recover=address)
-  add_link_options(-fsanitize=address)
+  list(APPEND ACCFUZZ_COMPILE_OPTIONS -fsanitize=address -fsanitize-recover=address)
+  list(APPEND ACCFUZZ_LINK_OPTIONS -fsanitize=address)
 endif()
+add_compile_options(${ACCFUZZ_COMPILE_OPTIONS})
+add_link_options(${ACCFUZZ_LINK_OPTIONS})
 
-execute_process(
-  COMMAND ${CMAKE_CXX_COMPILER} -print-resource-dir
-  OUTPUT_VARIABLE clang_resources OUTPUT_STRIP_TRAILING_WHITESPACE)
-find_library(ACCFUZZ_LIBFUZZER REQUIRED
-  NAMES clang_rt.fuzzer_no_main-${CMAKE_SYSTEM_PROCESSOR} clang_rt.fuzzer_no_main
-  HINTS ${clang_resources}/lib/linux ${clang_resources}/lib/${LLVM_HOST_TRIPLE})
+if(ACCFUZZ_TOOLS OR ACCFUZZ_LLVM_SOURCE)
+  execute_process(
+    COMMAND ${CMAKE_CXX_COMPILER} -print-resource-dir
+    OUTPUT_VARIABLE clang_resources OUTPUT_STRIP_TRAILING_WHITESPACE)
+  find_library(ACCFUZZ_LIBFUZZER REQUIRED
+    NAMES clang_rt.fuzzer_no_main-${CMAKE_SYSTEM_PROCESSOR} clang_rt.fuzzer_no_main
+    HINTS ${clang_resources}/lib/linux ${clang_resources}/lib/${LLVM_HOST_TRIPLE})
+endif()
 
 if(LLVM_LINK_LLVM_DYLIB)
   set(ACCFUZZ_LLVM_LIBRARIES LLVM)
@@ -48,19 +58,30 @@ else()
 endif()
 
 function(accfuzz_configure target)
-  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
   target_compile_options(${target} PRIVATE -Wall -Wextra
     -Wno-missing-designated-field-initializers
     $<$<BOOL:${ACCFUZZ_WERROR}>:-Werror>)
 endfunction()
 
-# accfuzz_library(NAME [SOURCES glob...] [LINK target...])
+# accfuzz_library(accfuzz_NAME [SOURCES glob...] [EXCEPT file...] [LINK target...])
+# Other projects know it as accfuzz::NAME.
 function(accfuzz_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;EXCEPT;LINK")
   file(GLOB sources CONFIGURE_DEPENDS ${arg_SOURCES})
+  list(TRANSFORM arg_EXCEPT PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+  list(REMOVE_ITEM sources ${arg_EXCEPT})
   add_library(${name} STATIC ${sources})
   accfuzz_configure(${name})
   target_link_libraries(${name} PUBLIC ${arg_LINK} ${ACCFUZZ_LLVM_LIBRARIES})
+  target_include_directories(${name} SYSTEM INTERFACE
+    ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
+  target_compile_features(${name} INTERFACE cxx_std_20)
+  target_compile_options(${name} INTERFACE ${ACCFUZZ_COMPILE_OPTIONS})
+  target_link_options(${name} INTERFACE ${ACCFUZZ_LINK_OPTIONS})
+  string(REPLACE accfuzz_ "" short ${name})
+  set_target_properties(${name} PROPERTIES EXPORT_NAME ${short})
+  add_library(accfuzz::${short} ALIAS ${name})
 endfunction()
 
 # accfuzz_executable(NAME [OVERLAY] [SOURCES glob...] [LINK target...])

@@ -1,14 +1,10 @@
-accfuzz_library(accfuzz_fuzzers SOURCES *.cpp LINK accfuzz_programs accfuzz_triage rapidcheck)
+accfuzz_library(accfuzz_fuzzers SOURCES *.cpp EXCEPT Properties.cpp
+  LINK accfuzz_programs accfuzz_triage)
 
-accfuzz_executable(accfuzz_properties OVERLAY SOURCES main/PropertiesMain.cpp
-  LINK accfuzz_fuzzers)
-
-accfuzz_library(accfuzz_fuzzer_main SOURCES main/FuzzerMain.cpp LINK accfuzz_fuzzers)
-foreach(target roundtrip verifier text accessors builders nearmiss symmetry spelling
-               generic bytecode passes syntaxpasses execution offload)
-  set(source ${CMAKE_CURRENT_BINARY_DIR}/${target}.cpp)
-  file(CONFIGURE OUTPUT ${source}
-       CONTENT "extern const char *const fuzzerTargetName = \"${target}\";\n")
-  accfuzz_executable(${target}_fuzzer OVERLAY SOURCES ${source} LINK accfuzz_fuzzer_main)
-  target_link_options(${target}_fuzzer PRIVATE -fsanitize=fuzzer)
-endforeach()
+if(ACCFUZZ_RAPIDCHECK)
+  accfuzz_library(accfuzz_rapidcheck SOURCES Properties.cpp LINK accfuzz_fuzzers rapidcheck)
+  # RapidCheck needs RTTI even if MLIR has none, so keep MLIR's headers out.
+  if(NOT LLVM_ENABLE_RTTI)
+    target_compile_options(accfuzz_rapidcheck PUBLIC -frtti)
+  endif()
+endif()

@@ -23,25 +23,37 @@ StringSet<> replayKnownFaults(Session &session) {
   return known;
 }
 
-std::optional<std::string>
-findNewFault(TargetRunner &runner, ArrayRef<uint8_t> bytes, bool showsModule) {
-  describeStacks(false);
-  Verdict verdict = runner.run(bytes);
-  describeStacks(true);
-  for (const Fault &fault : verdict.faults) {
-    if (runner.known.contains(fault.signature()))
-      continue;
-    // In a new context, which no earlier crash can have left half changed.
-    std::string text = fault.inputOr(runner.textOf(bytes));
-    Session fresh(runner.session.dialect);
-    Verdict again = judge(fresh, text, Plan::toShow(fault.oracle, fault.pass));
+std::optional<NewFault> confirmFault(const Session &session, const Fault &fault,
+                                     const std::string &judged) {
+  std::string text = fault.inputOr(judged);
+  Session fresh(session.dialect);
+  Verdict again = judge(fresh, text, Plan::toShow(fault.oracle, fault.pass));
+  if (!fault.isProvisional)
     nameFaults({fresh}, text, again);
-    if (const Fault *confirmed = again.find(fault.signature()))
-      return nameOf(fault.severity).str() + ": " + fault.signature() + "\n" +
-             confirmed->detail +
-             (fault.pass.empty() ? "" : "\npass: " + fault.pass) + "\n\n" +
-             (showsModule ? text : "");
-  }
+  const Fault *confirmed = again.find(fault.signature());
+  if (!confirmed)
+    return std::nullopt;
+  return NewFault{fault.signature(),
+                  nameOf(fault.severity).str() + ": " + fault.signature() +
+                      "\n" + confirmed->detail +
+                      (fault.pass.empty() ? "" : "\npass: " + fault.pass) +
+                      "\n\n",
+                  text};
+}
+
+std::optional<NewFault> findNewFault(TargetRunner &runner,
+                                     ArrayRef<uint8_t> bytes) {
+  // Most faults are known, and their reports would be taken for the crash.
+  describeStacks(false);
+  showSanitizerReports(false);
+  Verdict verdict = runner.run(bytes);
+  showSanitizerReports(true);
+  describeStacks(true);
+  for (const Fault &fault : verdict.faults)
+    if (!runner.known.contains(fault.signature()))
+      if (auto found =
+              confirmFault(runner.session, fault, runner.textOf(bytes)))
+        return found;
   runner.stepAround(verdict);
   return std::nullopt;
 }

@@ -12,11 +12,21 @@ namespace accfuzz {
 /// set.
 llvm::StringSet<> replayKnownFaults(Session &session);
 
-/// Runs one input. If it shows a fault that the runner does not know, returns a
-/// report.
-std::optional<std::string> findNewFault(TargetRunner &runner,
-                                        llvm::ArrayRef<uint8_t> bytes,
-                                        bool showsModule);
+struct NewFault {
+  std::string signature;
+  /// For a person, and ends in an empty line.
+  std::string report;
+  std::string module;
+};
+
+/// The fault, if a new context shows it too. No earlier crash can have left
+/// that one half changed.
+std::optional<NewFault> confirmFault(const Session &session, const Fault &fault,
+                                     const std::string &judged);
+
+/// Runs one input, and returns a fault of it that the runner does not know.
+std::optional<NewFault> findNewFault(TargetRunner &runner,
+                                     llvm::ArrayRef<uint8_t> bytes);
 
 } // namespace accfuzz
 

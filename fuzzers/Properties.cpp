@@ -2,6 +2,7 @@
 
 #include "fuzzers/KnownFaults.h"
 #include "generators/Choices.h"
+#include "oracles/Passes.h"
 #include <rapidcheck.h>
 
 namespace accfuzz {
@@ -40,9 +41,25 @@ void assertNoNewFault(Session &session, const Target &target,
   // case.
   TargetRunner runner(session, target);
   runner.known = known;
-  if (std::optional<std::string> report =
-          findNewFault(runner, sample.bytes, /*showsModule=*/false))
-    RC_FAIL(*report);
+  if (std::optional<NewFault> fault = findNewFault(runner, sample.bytes))
+    RC_FAIL(fault->report);
+}
+
+void assertPassIsSound(Session &session, const std::string &pass,
+                       const Sample &sample) {
+  if (std::string error = findPassError(session, pass); !error.empty())
+    RC_FAIL(error);
+  std::string text = decodeInput(*sample.grammar, sample.kind, sample.bytes);
+  Verdict verdict = judge(session, text, Plan::toShow("passes", pass));
+  if (!verdict.wasAccepted())
+    RC_DISCARD("MLIR does not accept the input");
+  // The other faults are those of the dialect's printers and parsers.
+  for (const Fault &fault : verdict.faults)
+    if (!fault.pass.empty())
+      if (std::optional<NewFault> found = confirmFault(session, fault, text))
+        RC_FAIL(found->report);
+  for (const std::string &skip : verdict.skips)
+    RC_TAG(skip);
 }
 
 } // namespace accfuzz

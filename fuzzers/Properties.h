@@ -26,6 +26,12 @@ rc::Gen<Sample> arbitrarySample(const Grammar &grammar, InputKind kind);
 void assertNoNewFault(Session &session, const Target &target,
                       const llvm::StringSet<> &known);
 
+/// For the body of a property: fails if a registered pass, `name{options}`,
+/// crashes on the sample, leaves invalid IR or changes what it computes. Checks
+/// that were left out become the case's tags.
+void assertPassIsSound(Session &session, const std::string &pass,
+                       const Sample &sample);
+
 } // namespace accfuzz
 
 #endif // ACCFUZZ_FUZZERS_PROPERTIES_H

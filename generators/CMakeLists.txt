@@ -2,6 +2,7 @@
 accfuzz_library(accfuzz_ods SOURCES ods/Ods.cpp
   LINK $<TARGET_FILE:MLIRTableGen> $<TARGET_FILE:LLVMTableGen>)
 accfuzz_executable(accfuzz-ods SOURCES ods/Main.cpp LINK accfuzz_ods)
+add_executable(accfuzz::accfuzz-ods ALIAS accfuzz-ods)
 
 accfuzz_read_ods(acc.json mlir/Dialect/OpenACC/OpenACCOps.td)
 accfuzz_read_ods(omp.json mlir/Dialect/OpenMP/OpenMPOps.td --dialect omp)

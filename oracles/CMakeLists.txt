@@ -1,5 +1,5 @@
 accfuzz_library(accfuzz_oracles SOURCES *.cpp acc/*.cpp fortran/*.cpp tool/*.cpp
-  LINK accfuzz_generators accfuzz_offload MLIRFuncInlinerExtension MLIRTransforms
+  LINK accfuzz_generators accfuzz_backends MLIRFuncInlinerExtension MLIRTransforms
        MLIROpenACCToSCF MLIROpenACCTransforms MLIRArithDialect MLIRBytecodeWriter
        MLIRControlFlowDialect MLIRFuncDialect MLIROpenACCDialect MLIRParser
        MLIRSCFDialect)
@@ -11,7 +11,8 @@ target_include_directories(accfuzz_oracles SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY
 set_source_files_properties(acc/GeneratedBuilders.cpp acc/DataBuilders.cpp
                             PROPERTIES COMPILE_OPTIONS -O1)
 
-# Apart, so that the acc targets do not link OpenMP's passes.
-file(CONFIGURE OUTPUT empty.cpp CONTENT "")
-accfuzz_library(accfuzz_omp SOURCES omp/*.cpp ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp
-  LINK accfuzz_oracles MLIROpenMPTransforms MLIROpenMPToLLVM)
+if(ACCFUZZ_TOOLS)
+  # Apart, so that the acc targets do not link OpenMP's passes.
+  accfuzz_library(accfuzz_omp SOURCES omp/*.cpp
+    LINK accfuzz_oracles MLIROpenMPTransforms MLIROpenMPToLLVM)
+endif()

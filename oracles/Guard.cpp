@@ -8,11 +8,18 @@
 #include <csignal>
 #include <cstdio>
 #include <cstring>
+#include <fcntl.h>
 #include <new>
 #include <pthread.h>
 #include <sanitizer/asan_interface.h>
 #include <sys/resource.h>
 #include <sys/time.h>
+#include <unistd.h>
+
+// A program may have ASan though this library was built without.
+#pragma weak __asan_get_report_description
+#pragma weak __asan_set_error_report_callback
+#pragma weak __sanitizer_set_report_fd
 
 namespace accfuzz {
 
@@ -37,6 +44,7 @@ struct State {
   unsigned samplesLeft = 0;
   unsigned crashCount = 0;
   bool isWatched = false, hasPassedLimit = false;
+  bool showsReports = true, isReportMuted = false, hasStrayReport = false;
 };
 
 } // namespace
@@ -121,6 +129,27 @@ static void handle(int number, void (*handler)(int, siginfo_t *, void *)) {
   sigaction(number, &action, &state.previous[number]);
 }
 
+static void sendReportsTo(intptr_t descriptor) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  __sanitizer_set_report_fd(reinterpret_cast<void *>(descriptor));
+}
+
+static void afterSanitizerReport(const char *) {
+  if (std::exchange(state.isReportMuted, false))
+    sendReportsTo(STDERR_FILENO);
+  if (!state.escape) {
+    // Fatal, but not yet: ASan would take an abort for a fault in its own
+    // report, and exit before an engine has saved the input.
+    state.hasStrayReport = true;
+    std::atexit(std::abort);
+    return;
+  }
+  char message[sizeof(state.message)];
+  std::snprintf(message, sizeof(message), "AddressSanitizer: %s",
+                __asan_get_report_description());
+  record(Crash::Sanitizer, message);
+}
+
 static bool installHandlers() {
   // A stack overflow leaves no room to handle it in.
   static char spareStack[1 << 18];
@@ -139,21 +168,15 @@ static bool installHandlers() {
     abandon(Crash::OutOfMemory, reason);
   });
   std::set_new_handler([] { abandon(Crash::OutOfMemory, "new failed"); });
-#if LLVM_ADDRESS_SANITIZER_BUILD
-  __asan_set_error_report_callback([](const char *) {
-    if (!state.escape)
-      std::abort();
-    char message[sizeof(state.message)];
-    std::snprintf(message, sizeof(message), "AddressSanitizer: %s",
-                  __asan_get_report_description());
-    record(Crash::Sanitizer, message);
-  });
-#endif
+  if (__asan_set_error_report_callback)
+    __asan_set_error_report_callback(afterSanitizerReport);
   return true;
 }
 
 std::optional<Crash> guarded(llvm::function_ref<void()> action) {
   [[maybe_unused]] static bool isInstalled = installHandlers();
+  if (state.hasStrayReport)
+    std::abort();
   const void *prettyStack = llvm::SavePrettyStackState();
   sigjmp_buf *outer = state.escape;
   sigjmp_buf escape;
@@ -183,6 +206,8 @@ void abandonWith(const Crash &crash) {
                 crash.message.c_str());
   abandon(crash.kind, state.message);
 }
+
+void showSanitizerReports(bool enabled) { state.showsReports = enabled; }
 
 void enforceLimits(Limits limits) {
   state.limits = limits;
@@ -238,8 +263,23 @@ void std::__glibcxx_assert_fail(const char *file, int line, const char *,
 }
 #endif
 
-/// The packaged MLIR does not unpoison what its allocators hand out, and an
-/// abandoned action leaks. Reports must not stop or repeat only once, since
+#if LLVM_ADDRESS_SANITIZER_BUILD
+/// ASan calls this before a report. Only our own build is sure to recover from
+/// one, and a fatal report must not be lost.
+extern "C" void __asan_on_error() {
+  accfuzz::State &state = accfuzz::state;
+  state.isReportMuted = state.escape && !state.showsReports;
+  static int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+  if (state.isReportMuted)
+    accfuzz::sendReportsTo(nowhere);
+}
+#endif
+
+/// An abandoned action leaks, whatever `ASAN_OPTIONS` asks for.
+extern "C" int __lsan_is_turned_off() { return 1; }
+
+/// The packaged MLIR does not unpoison what its allocators hand out.
+/// Reports must not stop or repeat only once, since
 /// they become verdicts.
 extern "C" const char *__asan_default_options() {
   return "allow_user_poisoning=0:detect_container_overflow=0:detect_leaks=0:"

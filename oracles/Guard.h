@@ -26,6 +26,9 @@ std::optional<Crash> guarded(llvm::function_ref<void()> action);
 /// nothing here and so is not counted.
 [[noreturn]] void abandonWith(const Crash &crash);
 
+/// Whether ASan prints the reports that `guarded` returns. It does by default.
+void showSanitizerReports(bool enabled);
+
 struct Limits {
   /// For one guarded action. CPU time, so that a busy machine is no hang.
   double seconds = 10;

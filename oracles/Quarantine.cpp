@@ -1,6 +1,5 @@
 #include "oracles/Quarantine.h"
 
-#include "llvm/Support/Compiler.h"
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -25,12 +24,11 @@ Quarantine::~Quarantine() {
 
 } // namespace accfuzz
 
-#if !LLVM_ADDRESS_SANITIZER_BUILD
+// Weak, so that a sanitizer's own, which is linked first, replaces it.
 // NOLINTNEXTLINE(misc-use-internal-linkage)
-extern "C" void free(void *block) noexcept {
+extern "C" [[gnu::weak]] void free(void *block) noexcept {
   if (accfuzz::heldCount < accfuzz::held.size())
     accfuzz::held[accfuzz::heldCount++] = block;
   else
     __libc_free(block);
 }
-#endif

@@ -1,10 +1,12 @@
 find_package(GTest REQUIRED CONFIG)
+# Debian's libc++abi puts a cxxabi.h beside LLVM's headers, where it hides libstdc++'s.
+target_compile_definitions(GTest::gtest INTERFACE GTEST_HAS_CXXABI_H_=0)
 add_subdirectory(planted)
 add_subdirectory(runtime)
 add_subdirectory(offload)
 
 accfuzz_executable(accfuzz_tests OVERLAY SOURCES unit/*.cpp
-  LINK accfuzz_fuzzers accfuzz_omp accfuzz_planted GTest::gmock_main
+  LINK accfuzz_rapidcheck accfuzz_omp accfuzz_planted GTest::gmock_main
        ${ACCFUZZ_LIBFUZZER})
 find_file(openacc_header mlir/Dialect/OpenACC/OpenACC.h PATHS ${MLIR_INCLUDE_DIRS}
           NO_DEFAULT_PATH REQUIRED)
@@ -16,4 +18,5 @@ find_program(ACCFUZZ_LIT NAMES lit llvm-lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUI
 add_test(NAME cli COMMAND ${ACCFUZZ_LIT} --verbose --show-unsupported
   -Dbuild=${PROJECT_BINARY_DIR} -Dllvm=${LLVM_TOOLS_BINARY_DIR}/..
   -Dllvm_source=${ACCFUZZ_LLVM_SOURCE} -Dllvm_version=${LLVM_PACKAGE_VERSION}
-  -Dcxx=${CMAKE_CXX_COMPILER} ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+  -Dcc=${CMAKE_C_COMPILER} -Dcxx=${CMAKE_CXX_COMPILER} -Dmlir_dir=${MLIR_DIR}
+  -Dasan=$<BOOL:${ACCFUZZ_ASAN}> ${CMAKE_CURRENT_SOURCE_DIR}/cli)

@@ -20,7 +20,8 @@ config.substitutions += [
     ("%checkout", os.path.dirname(tests)),
     ("%llvm_source", parameters["llvm_source"]),
     ("%llvm", llvm),
-    ("%cxx", parameters["cxx"]),
+    # tests/CMakeLists.txt explains the macro.
+    ("%cxx", parameters["cxx"] + " -DGTEST_HAS_CXXABI_H_=0"),
     # `%exits N COMMAND` passes if the command exits with N.
     ("%exits", "bash -c '\"${@:2}\"; test $? -eq $1' exits"),
     # Starts in an empty folder of the test's own.

@@ -1,0 +1,2 @@
+#!/usr/bin/env bash
+exec "$SRC/accfuzz/scripts/oss-fuzz/build" "$@"

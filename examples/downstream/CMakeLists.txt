@@ -1,0 +1,43 @@
+# A project with a pass and a dialect of its own. docs/library.md explains it.
+cmake_minimum_required(VERSION 3.25)
+project(downstream C CXX)
+enable_testing()
+
+find_package(MLIR REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/mlir)
+set(ACCFUZZ_GIT_URL "" CACHE STRING "Fetch accfuzz, and do not use an installed one")
+if(ACCFUZZ_GIT_URL)
+  include(FetchContent)
+  FetchContent_Declare(accfuzz GIT_REPOSITORY ${ACCFUZZ_GIT_URL} GIT_TAG main)
+  FetchContent_MakeAvailable(accfuzz)
+else()
+  find_package(accfuzz 0.1 REQUIRED)
+endif()
+
+# The code under test. Faults are named from its line tables.
+list(APPEND CMAKE_MODULE_PATH ${LLVM_CMAKE_DIR} ${MLIR_CMAKE_DIR})
+include(TableGen)
+include(AddMLIR)
+include_directories(SYSTEM ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS} ${PROJECT_BINARY_DIR})
+set(LLVM_TARGET_DEFINITIONS Toy.td)
+mlir_tablegen(ToyDialect.h.inc -gen-dialect-decls)
+mlir_tablegen(ToyDialect.cpp.inc -gen-dialect-defs)
+mlir_tablegen(ToyOps.h.inc -gen-op-decls)
+mlir_tablegen(ToyOps.cpp.inc -gen-op-defs)
+add_library(toy STATIC Toy.cpp ${TABLEGEN_OUTPUT})
+add_library(swap STATIC SwapOperands.cpp)
+foreach(library toy swap)
+  target_link_libraries(${library} PUBLIC MLIRIR MLIRPass)
+  target_compile_features(${library} PRIVATE cxx_std_17)
+  target_compile_options(${library} PRIVATE -gline-tables-only
+    $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
+endforeach()
+target_compile_options(toy PRIVATE -fsanitize=fuzzer-no-link)
+
+add_executable(swap_property SwapProperty.cpp)
+target_link_libraries(swap_property PRIVATE swap accfuzz::rapidcheck)
+add_test(NAME property COMMAND swap_property)
+
+add_executable(toy_fuzzer ToyFuzzer.cpp)
+accfuzz_add_grammar(toy_fuzzer toy Toy.td)
+target_link_libraries(toy_fuzzer PRIVATE toy accfuzz::fuzzers -fsanitize=fuzzer)
+add_test(NAME fuzzer COMMAND toy_fuzzer -seed=1 -runs=2000)

@@ -1,0 +1,65 @@
+#include "fuzzers/FuzzTarget.h"
+
+#include "fuzzers/KnownFaults.h"
+#include "fuzzers/Mutator.h"
+#include "oracles/Guard.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace accfuzz {
+
+/// Below libFuzzer's default limit of 2048, and so below OSS-Fuzz's.
+constexpr unsigned maxMegabytes = 1800;
+
+static const Target &targetFor(Session &session, StringRef name) {
+  const Target *target = findTarget(name);
+  StringRef why = !target                 ? "there is no such target"
+                  : !session.hasDialect() ? "the dialect is not registered"
+                                          : target->whyUnfit(session);
+  if (why.empty())
+    return *target;
+  errs() << "accfuzz: cannot run '" << name << "': " << why << "\n";
+  std::exit(2);
+}
+
+FuzzTarget::FuzzTarget(LinkedDialect linked, StringRef name)
+    : dialect(std::move(linked)), session(dialect),
+      runner(session, targetFor(session, name)) {
+  mutateFor(session.grammar, runner.target);
+  runner.known = replayKnownFaults(session);
+}
+
+std::string crashStateLine(StringRef signature) {
+  // ClusterFuzz reads the last line that is worded as a failed assertion. It
+  // keeps 80 characters, blanks out numbers, and merges states that share two
+  // frames, unless they hold `FuzzerHash=`. Hence a hash, first and in letters.
+  std::string line = "accfuzz: Assertion `FuzzerHash=";
+  uint64_t hash = xxh3_64bits(signature);
+  for (int count = 0; count < 8; ++count, hash /= 26)
+    line += static_cast<char>('a' + hash % 26);
+  return line + " " + signature.str() + "' failed.";
+}
+
+int FuzzTarget::run(const uint8_t *data, size_t size) {
+  constexpr int keep = 0, drop = -1;
+  // Other engines than libFuzzer have no `-max_len`, and go up to a megabyte.
+  if (size > 4 * runner.target.maxInputSize())
+    return drop;
+
+  unsigned earlierCrashes = crashCount();
+  if (std::optional<NewFault> fault = findNewFault(runner, {data, size})) {
+    errs() << fault->report << fault->module << "\n"
+           << crashStateLine(fault->signature) << "\n";
+    std::abort();
+  }
+  // No one input is to blame, so the engine must not report one.
+  if (crashCount() > 0 && peakMegabytes() > maxMegabytes) {
+    errs() << "accfuzz: stopping, since known faults have leaked too much\n";
+    std::_Exit(0);
+  }
+  // Its mutants would mostly crash again.
+  return crashCount() == earlierCrashes ? keep : drop;
+}
+
+} // namespace accfuzz
