@@ -1,15 +1,17 @@
 /// What a case costs in each target, over MLIR's own verify, print and parse of
 /// the same modules. Times are CPU time, from one run.
 
+#include "benchmarks/Bench.h"
 #include "fuzzers/KnownFaults.h"
 #include "oracles/acc/Acc.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <ctime>
 
 using namespace accfuzz;
 using llvm::formatv;
 
-constexpr unsigned caseCount = 5000;
+static unsigned caseCount = 5000;
 
 static double microsecondsEach(llvm::function_ref<void(unsigned)> work) {
   std::clock_t start = std::clock();
@@ -18,7 +20,10 @@ static double microsecondsEach(llvm::function_ref<void(unsigned)> work) {
   return 1e6 * (std::clock() - start) / CLOCKS_PER_SEC / caseCount;
 }
 
-int main() {
+int main(int argc, char **argv) {
+  if (argc > 2 ||
+      (argc == 2 && (!llvm::to_integer(argv[1], caseCount) || caseCount == 0)))
+    bench::fail("usage: accfuzz_case_cost [NUMBER OF CASES]");
   Session session(accDialect());
   describeStacks(false);
   std::vector<std::vector<uint8_t>> inputs;
@@ -27,11 +32,12 @@ int main() {
     inputs.push_back(randomInput(session.grammar, InputKind::Valid, seed));
 
   double own = 0;
-  llvm::outs() << "target      µs a case  over MLIR's own  ops a case\n";
+  std::vector<bench::Row> rows{
+      {"Target", "µs a case", "Over MLIR's own", "Ops a case"}};
   for (const Target &target : allTargets()) {
     // A pass can hang, so those targets need a campaign's workers around them.
     if (target.input == InputKind::Text || target.input == InputKind::Program ||
-        target.runsPasses())
+        target.runsPasses() || !target.isDefault)
       continue;
     // A first round fills the caches and learns the known faults, as the first
     // second of a campaign does.
@@ -49,14 +55,15 @@ int main() {
         plain.verify(modules[index].get());
         plain.parse(plain.print(modules[index].get(), Form::Custom));
       });
-      llvm::outs() << formatv("{0,-10} {1,10:F0}\n", "(MLIR)", own);
+      rows.push_back({"MLIR's own", formatv("{0:F0}", own), "1", "-"});
     }
     runner.tally.take(target.name);
     double cost =
         microsecondsEach([&](unsigned index) { runner.run(inputs[index]); });
     double ops = runner.tally.take(target.name).total("ops");
-    llvm::outs() << formatv(
-        "{0,-10} {1,10:F0} {2,16:F2} {3,11}\n", target.name, cost, cost / own,
-        ops > 0 ? formatv("{0:F1}", ops / caseCount).str() : "-");
+    rows.push_back({bench::codeSpan(target.name), formatv("{0:F0}", cost),
+                    formatv("{0:F2}", cost / own),
+                    ops > 0 ? formatv("{0:F1}", ops / caseCount).str() : "-"});
   }
+  llvm::outs() << bench::markdownTable(rows);
 }

@@ -1,0 +1,183 @@
+#include "benchmarks/compare/Runs.h"
+
+#include "benchmarks/Baseline.h"
+#include "benchmarks/Bench.h"
+#include "triage/Files.h"
+#include "triage/Inputs.h"
+#include "triage/Store.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Regex.h"
+
+using namespace llvm;
+
+namespace accfuzz::bench {
+
+/// Empties the folder, unless its run has finished.
+static bool needsRun(const std::string &folder) {
+  if (Usage::load(folder))
+    return false;
+  std::ignore = sys::fs::remove_directories(folder);
+  makeFolder(folder);
+  errs() << "Running " << folder << "\n";
+  return true;
+}
+
+/// Only a build with line coverage writes the profile.
+static std::pair<Usage, int> measure(const std::string &folder,
+                                     const std::string &command) {
+  sys::ProcessInfo process = startShell(
+      folder, "export LLVM_PROFILE_FILE=$PWD/lines%c%m.profraw; exec " +
+                  command + " > log 2>&1");
+  Usage usage = Usage::watch(process.Pid);
+  return {usage, waitFor(process).status};
+}
+
+void runAccfuzz(const std::string &folder, const Setup &setup) {
+  if (!needsRun(folder))
+    return;
+  auto [usage, status] = measure(
+      folder, formatv("{0}/accfuzz fuzz --from-scratch --time {1}s --jobs {2} "
+                      "--seed {3} --out .",
+                      shellQuoted(setup.programs), setup.seconds, setup.jobs,
+                      setup.seed));
+  if (status != 0 && status != 1)
+    fail("the campaign failed: see " + folder + "/log");
+  usage.save(folder);
+}
+
+/// A chunk a file, since libFuzzer does badly with one large seed.
+static void writeSeeds(const std::string &corpus) {
+  if (llvmSource.empty())
+    fail("the baseline's seeds are in LLVM's source: set ACCFUZZ_LLVM_SOURCE");
+  std::string path = llvmSource + "/mlir/test/Dialect/OpenACC/ops.mlir";
+  makeFolder(corpus);
+  for (auto [index, chunk] :
+       enumerate(orFail(splitIntoChunks(path, orFail(readFile(path)))))) {
+    // Mutations of FileCheck's comments would be wasted.
+    std::string code;
+    for (StringRef line : split(chunk.contents, '\n'))
+      if (!line.ltrim().starts_with("//") && !line.trim().empty())
+        code += line.str() + "\n";
+    orFail(writeFile(corpus + "/seed-" + Twine(index), code));
+  }
+}
+
+/// When each was written, in seconds since the epoch, and its path.
+static std::multimap<double, std::string>
+crashFiles(const std::string &folder) {
+  std::multimap<double, std::string> files;
+  for (const std::string &path : orFail(listFolder(folder + "/crashes"))) {
+    sys::fs::file_status status;
+    orFail(errorCodeToError(sys::fs::status(path, status)));
+    files.emplace(std::chrono::duration<double>(
+                      status.getLastModificationTime().time_since_epoch())
+                      .count(),
+                  path);
+  }
+  return files;
+}
+
+void runBaseline(const std::string &folder, const Setup &setup) {
+  if (!needsRun(folder))
+    return;
+  writeSeeds(folder + "/corpus");
+  makeFolder(folder + "/crashes");
+  // No -seed: fork mode would give the same one to each of its jobs. Its status
+  // is that of the last job, which may have crashed. Symbolizing would take
+  // time from fuzzing.
+  Usage usage =
+      measure(folder,
+              formatv("env TMPDIR=. UBSAN_OPTIONS=symbolize=0 {0}=counts "
+                      "{1}/accfuzz_baseline corpus "
+                      "-fork={2} -max_total_time={3} -artifact_prefix=crashes/ "
+                      "-timeout=10 -report_slow_units=1000 -ignore_crashes=1",
+                      BaselineCounts::variable, shellQuoted(setup.programs),
+                      setup.jobs, setup.seconds))
+          .first;
+  if (usage.seconds < setup.seconds)
+    fail("the baseline ended early: see " + folder + "/log");
+
+  // In order of time, so that each finding keeps the first file that showed it.
+  makeFolder(folder + "/ordered");
+  for (auto [index, file] : enumerate(crashFiles(folder)))
+    orFail(writeFile(formatv("{0}/ordered/{1,0+8}", folder, index),
+                     orFail(readFile(file.second))));
+  runShell(folder, "accfuzz triage ordered --out triaged > triage.log 2>&1", 2);
+  usage.save(folder);
+}
+
+static void sortSightings(Run &run) {
+  std::ranges::sort(run.sightings, {}, &Run::Sighting::seconds);
+}
+
+/// Triage tries every oracle on a crash file, and the baseline has only one.
+static bool stopsTheBaseline(const Finding &finding) {
+  return is_contained({"verifier", "custom"}, finding.oracle) &&
+         !is_contained({Severity::LostMeaning, Severity::Cosmetic},
+                       finding.severity);
+}
+
+Run readBaseline(const std::string &folder) {
+  Run run{.usage = Usage::load(folder)};
+  BaselineCounts counts;
+  orFail(readFile(folder + "/counts"))
+      .copy(reinterpret_cast<char *>(&counts), sizeof(counts));
+  run.statistics.seconds = run.usage->seconds;
+  run.statistics.targets["roundtrip"] = {
+      {"cases", counts.cases},
+      {"valid", counts.valid},
+      {"microseconds", run.usage->cpuSeconds * 1e6}};
+  run.opsPerValidCase = static_cast<double>(counts.ops) / counts.valid;
+
+  std::map<std::string, double> secondsByContents;
+  for (const auto &[time, path] : crashFiles(folder)) {
+    secondsByContents.emplace(orFail(readFile(path)), time - run.usage->began);
+    ++run.reports;
+  }
+  CampaignRecord triaged =
+      orFail(CampaignRecord::read(folder + "/triaged", warn));
+  for (const Finding &finding : triaged.findings) {
+    if (!stopsTheBaseline(finding))
+      continue;
+    std::string original =
+        orFail(readFile(triaged.folderOf(finding) + "/original.mlir"));
+    auto first = secondsByContents.find(original);
+    if (first == secondsByContents.end())
+      fail("no crash file is the original of " + triaged.folderOf(finding));
+    run.sightings.push_back({finding.signature, first->second});
+  }
+  sortSightings(run);
+
+  std::string log = orFail(readFile(folder + "/triage.log"));
+  SmallVector<StringRef> groups;
+  if (Regex("([0-9]+) of [0-9]+ files showed a fault").match(log, &groups))
+    run.notReproduced = run.reports - std::stoul(groups[1].str());
+  else if (run.reports > 0)
+    fail("triage failed: see " + folder + "/triage.log");
+  return run;
+}
+
+Run readCampaign(const std::string &folder) {
+  CampaignRecord record = orFail(CampaignRecord::read(folder, warn));
+  Run run{.reports = record.findings.size(),
+          .statistics = record.statistics,
+          .usage = Usage::load(folder)};
+  // All but a few cases of this target are valid.
+  run.opsPerValidCase =
+      run.count("roundtrip", "ops") / run.count("roundtrip", "cases");
+  for (const Finding &finding : record.findings)
+    run.sightings.push_back({finding.signature, finding.foundAfter});
+  sortSightings(run);
+  return run;
+}
+
+double Run::count(const std::string &target, const std::string &column) const {
+  auto row = statistics.targets.find(target);
+  return row != statistics.targets.end() && row->second.contains(column)
+             ? row->second.at(column)
+             : 0;
+}
+
+} // namespace accfuzz::bench
