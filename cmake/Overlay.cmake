@@ -29,9 +29,13 @@ function(accfuzz_overlay name)
   target_compile_options(${name} PRIVATE -w ${ACCFUZZ_UNDER_TEST_FLAGS})
   target_link_libraries(${name} INTERFACE ${ACCFUZZ_LIBFUZZER} ${arg_LINK})
   if(ACCFUZZ_LINE_COVERAGE)
-    # Continuous mode, since a campaign kills its workers.
+    # Continuous mode, since a campaign kills its workers. Flags in place of
+    # counts, which are derived by subtraction: a crash in a condition would
+    # show the branch that it never took as run.
     target_compile_options(${name} PRIVATE
-      -fprofile-instr-generate -fprofile-continuous -fcoverage-mapping)
+      -fprofile-instr-generate -fprofile-continuous -fcoverage-mapping
+      "SHELL:-mllvm -enable-single-byte-coverage")
+    target_include_directories(${name} SYSTEM PRIVATE cmake/line-coverage)
     target_link_options(${name} INTERFACE -fprofile-instr-generate)
   endif()
   set_target_properties(${name} PROPERTIES
