@@ -1,5 +1,5 @@
 # The archives by path: their targets would link a second copy of LLVMSupport.
-accfuzz_library(accfuzz_ods SOURCES ods/Ods.cpp
+accfuzz_library(accfuzz_ods SOURCES ods/Ods.cpp ods/Describe*.cpp
   LINK $<TARGET_FILE:MLIRTableGen> $<TARGET_FILE:LLVMTableGen>)
 accfuzz_executable(accfuzz-ods SOURCES ods/Main.cpp LINK accfuzz_ods)
 add_executable(accfuzz::accfuzz-ods ALIAS accfuzz-ods)

@@ -4,6 +4,7 @@
 
 #include "generators/Attributes.h"
 #include "generators/Clauses.h"
+#include "generators/Customs.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -41,31 +42,6 @@ Case Generator::run() {
   return std::move(result);
 }
 
-bool Generator::fitsHere(const OpSpec &spec) const {
-  if (!spec.parents.empty() &&
-      !is_contained(spec.parents, scope.ancestors.back()))
-    return false;
-  return none_of(spec.rules, [&](const OpRule *rule) {
-    return any_of(rule->notInside, [&](StringRef name) {
-      return is_contained(scope.ancestors, name);
-    });
-  });
-}
-
-void Generator::statement() {
-  --statementsLeft;
-  Choices record = input.takeRecord();
-  size_t count = grammar.statements.size();
-  size_t first = count ? record.takePart().below(count) : 0;
-  for (size_t i = 0; i < count; ++i) {
-    const OpSpec &spec = *grammar.statements[(first + i) % count];
-    if (fitsHere(spec)) {
-      emit({.op = Op::blank(spec), .isStatement = true}, record);
-      return;
-    }
-  }
-}
-
 Draft Generator::draft(StringRef opName) const {
   static const OpSpec missing;
   const OpSpec *spec = grammar.op(opName);
@@ -77,7 +53,9 @@ Draft Generator::draft(StringRef opName) const {
 const Op &Generator::emit(Draft draft, Choices &choices) {
   const OpSpec &spec = *draft.op.spec;
   std::optional<SaveAndRestore<Scope>> outer;
-  if (spec.hasTrait("SymbolOpInterface") ||
+  bool isInPlace = !spec.parents.empty() && !scope.ancestors.empty() &&
+                   is_contained(spec.parents, scope.ancestors.back());
+  if ((spec.hasTrait("SymbolOpInterface") && !isInPlace) ||
       any_of(spec.rules, [](const OpRule *rule) { return rule->topLevel; }))
     outer.emplace(scope, Scope{.block = &result.module.regions[0][0]});
 
@@ -93,6 +71,10 @@ const Op &Generator::emit(Draft draft, Choices &choices) {
     return applied;
   };
   apply(&OpRule::prepare);
+  if (spec.isUnruled()) {
+    Choices part = choices.takePart();
+    prepareByCustom(*this, draft, part);
+  }
   fillMembers(draft, choices);
   apply(&OpRule::adjust);
   for (Clause &clause : draft.op.clauses)
@@ -100,8 +82,11 @@ const Op &Generator::emit(Draft draft, Choices &choices) {
       encodeClause(grammar, draft.op, clause);
   if (!apply(&OpRule::regions)) {
     Choices part = choices.takePart();
-    for (unsigned region = 0; region < spec.regions.size(); ++region)
-      fillRegion(draft, region, {}, {}, part);
+    if (spec.isUnruled())
+      fillRegionsByCustom(*this, draft, part);
+    else
+      for (unsigned region = 0; region < spec.regions.size(); ++region)
+        fillRegion(draft, region, {}, {}, part);
   }
   for (std::string &type : *draft.resultTypes)
     draft.op.results.push_back(result.addValue(std::move(type)));
@@ -155,7 +140,8 @@ ValueId Generator::freshValue(const std::string &type, Choices &choices) {
     if (type[0] == '!' && spec.results.size() == 1 &&
         spec.results[0].types.size() == 1 &&
         spec.results[0].types[0]->text == type &&
-        spec.results[0].arity == Arity::One &&
+        spec.results[0].arity == Arity::One && !spec.isDoubtful() &&
+        spec.parents.empty() && !scope.ancestors.empty() &&
         scope.ancestors.size() < maxDepth && !choices.oneIn(8)) {
       // Counted as nesting, since an op may need a value of the type it makes.
       scope.ancestors.push_back(scope.ancestors.back());
@@ -223,21 +209,6 @@ void Generator::branch(unsigned from, Region &region, Choices &choices) {
   append(std::move(jump));
 }
 
-static StringRef terminatorFor(const Grammar &grammar, const OpSpec &owner) {
-  if (!owner.terminator.empty())
-    return owner.terminator;
-  StringRef found;
-  for (const OpSpec &spec : grammar.ops) {
-    if (!spec.hasTrait("IsTerminator") || spec.successors > 0)
-      continue;
-    if (is_contained(spec.parents, owner.name))
-      return spec.name;
-    if (spec.parents.empty())
-      found = spec.name;
-  }
-  return found;
-}
-
 void Generator::terminate(StringRef terminator,
                           ArrayRef<std::string> yieldTypes, Choices &choices) {
   if (terminator.empty()) {
@@ -245,11 +216,16 @@ void Generator::terminate(StringRef terminator,
     return;
   }
   Draft last = draft(terminator);
-  if (!last.op.operands.empty()) {
+  ArrayRef<ValueSpec> groups = last.op.spec->operands;
+  const ValueSpec *group =
+      find_if(groups, [](auto &each) { return each.arity != Arity::One; });
+  if (group == groups.end() && yieldTypes.size() == 1)
+    group = groups.begin();
+  if (group != groups.end() && !last.op.spec->hasTrait("LoopLikeOpInterface")) {
     Values yielded;
     for (const std::string &type : yieldTypes)
       yielded.push_back(valueOf(type, choices));
-    last.setGroup(last.op.spec->operands[0].name, std::move(yielded));
+    last.setGroup(group->name, std::move(yielded));
   }
   emit(std::move(last), choices);
 }
@@ -259,7 +235,9 @@ void Generator::fillRegion(Draft &owner, unsigned index,
                            ArrayRef<std::string> yieldTypes, Choices &choices) {
   const OpSpec &spec = *owner.op.spec;
   unsigned statements = owner.isStatement ? choices.below(3) : 0;
-  bool isSingle = spec.regions[index].singleBlock || !choices.oneIn(6);
+  const RegionSpec &shape =
+      spec.regions[std::min<size_t>(index, spec.regions.size() - 1)];
+  bool isSingle = shape.singleBlock || !choices.oneIn(6);
   Region &region = owner.op.regions[index];
   region.resize(isSingle ? 1 : choices.between(2, 3));
   for (const std::string &type : argumentTypes) {
@@ -273,6 +251,11 @@ void Generator::fillRegion(Draft &owner, unsigned index,
 
   SaveAndRestore outer(scope);
   enter(owner.op, region[0]);
+  if (index == 0 && !owner.descendants.empty()) {
+    Draft child{.op = Op::blank(*owner.descendants[0]), .isStatement = true};
+    append_range(child.descendants, drop_begin(owner.descendants));
+    emit(std::move(child), choices);
+  }
   size_t dominating = 0;
   for (auto [position, block] : enumerate(region)) {
     if (position > 0) {
@@ -289,7 +272,8 @@ void Generator::fillRegion(Draft &owner, unsigned index,
     if (position + 1 < region.size())
       branch(position, region, choices);
     else if (!spec.hasTrait("NoTerminator"))
-      terminate(terminatorFor(grammar, spec), yieldTypes, choices);
+      terminate(terminatorFor(grammar, spec, index, choices), yieldTypes,
+                choices);
     if (position == 0)
       dominating = scope.visible.size();
   }

@@ -22,6 +22,8 @@ struct Draft {
   /// Whether its regions may take further statements from the input.
   bool isStatement = false;
   llvm::SmallVector<llvm::StringRef> decided = {};
+  /// An op that its first region must hold, then one that this must hold, ….
+  llvm::SmallVector<const OpSpec *, 2> descendants = {};
 
   void setGroup(llvm::StringRef name, Values values);
   /// Empty text decides that the property is absent. Like `setGroup`, does
@@ -49,6 +51,11 @@ public:
   ValueId freshValue(const std::string &type, Choices &choices);
   /// A value that the draft's operand group accepts.
   ValueId valueFor(const Draft &draft, llvm::StringRef group, Choices &choices);
+  /// A type for an operand or result group, counted in that order, that agrees
+  /// with the groups that are tied to it and have theirs. `resultTypes` has an
+  /// entry for each result group so far.
+  std::string typeFor(const Draft &draft, unsigned group, Choices &choices,
+                      llvm::ArrayRef<std::string> resultTypes = {}) const;
   /// Null for a block argument.
   const Op *definerOf(ValueId value) const;
   /// The ops at the top of the module so far.
@@ -81,19 +88,24 @@ private:
   };
 
   void statement();
+  bool tryStatement(const OpSpec &spec, Choices &record);
+  void emitJump(const OpSpec &spec, Choices &choices);
   bool fitsHere(const OpSpec &spec) const;
   void enter(const Op &owner, Block &block);
   void branch(unsigned from, Region &region, Choices &choices);
   void fillClause(Draft &draft, Clause &clause, Choices choices);
   void fillMembers(Draft &draft, Choices &choices);
+  void fillOperands(Draft &draft, Choices &choices);
+  void fillAttributes(Draft &draft, Choices &choices);
+  void fillResults(Draft &draft, Choices choices);
   void decorate(Op &op, Choices choices);
-  const std::string &typeFor(const ValueSpec &spec, Choices &choices) const;
 
   Choices input;
   Scope scope;
   std::vector<const Op *> definers;
   unsigned statementsLeft = 64;
   unsigned symbolCount = 0;
+  bool hasDoubtfulOp = false;
 };
 
 } // namespace accfuzz

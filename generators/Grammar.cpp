@@ -1,6 +1,8 @@
 #include "generators/Grammar.h"
 
+#include "generators/Palette.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/JSON.h"
 
 using namespace llvm;
@@ -56,13 +58,6 @@ const ClauseRule *OpSpec::clauseOf(StringRef member) const {
   return nullptr;
 }
 
-const TypeInfo *Grammar::type(StringRef text) const {
-  for (const TypeInfo &info : types)
-    if (info.text == text)
-      return &info;
-  return nullptr;
-}
-
 static std::string text(const json::Object &object, StringRef key) {
   return object.getString(key).value_or("").str();
 }
@@ -81,8 +76,9 @@ static auto mapObjects(const json::Object &object, StringRef key,
 static std::vector<std::string> strings(const json::Object &object,
                                         StringRef key) {
   std::vector<std::string> result;
-  for (const json::Value &element : *object.getArray(key))
-    result.emplace_back(*element.getAsString());
+  if (const json::Array *array = object.getArray(key))
+    for (const json::Value &element : *array)
+      result.emplace_back(*element.getAsString());
   return result;
 }
 
@@ -97,6 +93,9 @@ static AttrKind loadKind(const json::Object &object) {
         return EnumSpec::Enumerant{text(enumerant, "keyword"),
                                    *enumerant.getInteger("value")};
       });
+  kind.least = object.getInteger("least");
+  kind.most = object.getInteger("most");
+  kind.condition = text(object, "condition");
   kind.element = mapObjects(object, "element", loadKind);
   return kind;
 }
@@ -106,32 +105,76 @@ static AttrSpec loadAttribute(const json::Object &object) {
           *object.getBoolean("optional")};
 }
 
-static OpSpec loadOp(const json::Object &object, ArrayRef<TypeInfo> palette) {
+static AttrDefinition loadDefinition(const json::Object &object) {
+  return {text(object, "class"),
+          text(object, "dialect"),
+          text(object, "mnemonic"),
+          mapObjects(object, "parameters", loadAttribute),
+          parseFormat(text(object, "format")),
+          object.getBoolean("hasVerifier").value_or(false)};
+}
+
+/// Every type predicate below `value`, each once.
+static void collectConditions(const json::Value &value,
+                              SetVector<StringRef> &conditions) {
+  if (const json::Array *array = value.getAsArray())
+    for (const json::Value &element : *array)
+      collectConditions(element, conditions);
+  const json::Object *object = value.getAsObject();
+  if (!object)
+    return;
+  if (std::optional<StringRef> condition = object->getString("condition"))
+    conditions.insert(*condition);
+  for (StringRef key : {"operands", "results", "attributes", "kind"})
+    if (const json::Value *member = object->get(key))
+      collectConditions(*member, conditions);
+}
+
+static OpSpec loadOp(const json::Object &object,
+                     const StringMap<TypeConstraint> &constraints) {
   auto loadValues = [&](const json::Object &group) {
-    return ValueSpec{text(group, "name"),
+    return ValueSpec{constraints.lookup(text(group, "condition")),
+                     text(group, "name"),
                      static_cast<Arity>(*group.getInteger("arity")),
-                     typesThatMeet(text(group, "condition"), palette)};
+                     text(group, "segments")};
   };
   auto loadRegion = [](const json::Object &region) {
-    return RegionSpec{text(region, "name"), *region.getBoolean("singleBlock")};
+    return RegionSpec{text(region, "name"), *region.getBoolean("singleBlock"),
+                      *region.getBoolean("mayBeEmpty"),
+                      *region.getBoolean("isVariadic")};
+  };
+  auto loadSuccessor = [](const json::Object &successor) {
+    return SuccessorSpec{text(successor, "name"),
+                         *successor.getBoolean("isVariadic")};
+  };
+  auto loadTie = [](const json::Object &tie) {
+    return TypeTie{static_cast<TypeTie::Kind>(*tie.getInteger("kind")),
+                   static_cast<unsigned>(*tie.getInteger("from")),
+                   static_cast<unsigned>(*tie.getInteger("to"))};
   };
   return {.name = text(object, "name"),
           .className = text(object, "class"),
           .operands = mapObjects(object, "operands", loadValues),
           .results = mapObjects(object, "results", loadValues),
           .attributes = mapObjects(object, "attributes", loadAttribute),
+          .nativeProperties = mapObjects(object, "properties", loadAttribute),
           .regions = mapObjects(object, "regions", loadRegion),
-          .successors = static_cast<unsigned>(*object.getInteger("successors")),
+          .successors = mapObjects(object, "successors", loadSuccessor),
+          .ties = mapObjects(object, "ties", loadTie),
           .traits = strings(object, "traits"),
           .parents = strings(object, "parents"),
           .terminator = text(object, "terminator"),
           .methods = strings(object, "methods"),
-          .format = parseFormat(text(object, "format"))};
+          .format = parseFormat(text(object, "format")),
+          .hasVerifier = *object.getBoolean("hasVerifier")};
 }
 
 void Grammar::resolve(AttrKind &kind) const {
   for (AttrKind &element : kind.element)
     resolve(element);
+  if (kind.shape == AttrKind::Type)
+    kind.allowed = TypeConstraint::evaluate(
+        kind.condition.empty() ? "true" : kind.condition, types);
   if (kind.shape != AttrKind::Defined)
     return;
   for (const AttrDefinition &definition : attributes)
@@ -152,38 +195,42 @@ Expected<std::unique_ptr<Grammar>> Grammar::load(StringRef json,
   grammar->dialect = text(root, "dialect");
   grammar->rules = &rules;
   grammar->hasRangeLocations = *root.getBoolean("rangeLocations");
-  grammar->types = builtinTypes();
-  append_range(grammar->types,
-               mapObjects(root, "types", [](const json::Object &type) {
-                 return TypeInfo{text(type, "text"), {text(type, "class")}};
-               }));
-  for (TypeInfo &type : grammar->types)
-    for (const TypeInterfaceRule &rule : rules.typeInterfaces)
-      if (type.is(rule.implementer))
-        type.classes.emplace_back(rule.interface);
-
-  grammar->attributes =
-      mapObjects(root, "attributes", [](const json::Object &object) {
-        return AttrDefinition{text(object, "class"), text(object, "dialect"),
-                              text(object, "mnemonic"),
-                              mapObjects(object, "parameters", loadAttribute),
-                              parseFormat(text(object, "format"))};
-      });
-  for (AttrDefinition &definition : grammar->attributes)
+  grammar->attributes = mapObjects(root, "attributes", loadDefinition);
+  auto resolveParameters = [&](AttrDefinition &definition) {
     for (AttrSpec &parameter : definition.parameters)
       grammar->resolve(parameter.kind);
+  };
+  // Types hold attributes and attributes hold types, so the latter come twice.
+  for_each(grammar->attributes, resolveParameters);
+  auto definitions = mapObjects(root, "types", [&](const json::Object &type) {
+    TypeDefinition definition{loadDefinition(type), strings(type, "classes"),
+                              strings(type, "examples")};
+    resolveParameters(definition.syntax);
+    return definition;
+  });
+  SetVector<StringRef> conditions;
+  collectConditions(*root.get("ops"), conditions);
+  grammar->types = makePalette(*grammar, definitions, conditions.getArrayRef());
+  for (const TypeInfo &type : grammar->types)
+    grammar->typesByText[type.text] = &type;
+  for_each(grammar->attributes, resolveParameters);
 
+  StringMap<TypeConstraint> constraints;
+  for (StringRef condition : conditions)
+    constraints[condition] =
+        TypeConstraint::evaluate(condition, grammar->types);
   grammar->ops = mapObjects(root, "ops", [&](const json::Object &op) {
-    return loadOp(op, grammar->types);
+    return loadOp(op, constraints);
   });
   for (OpSpec &spec : grammar->ops) {
-    for (AttrSpec &attribute : spec.attributes)
+    for (AttrSpec &attribute :
+         concat<AttrSpec>(spec.attributes, spec.nativeProperties))
       grammar->resolve(attribute.kind);
     grammar->opsByName[spec.name] = &spec;
   }
   grammar->bindRules();
   for (const OpSpec &spec : grammar->ops) {
-    if (!spec.hasTrait("IsTerminator"))
+    if (!spec.hasTrait("IsTerminator") || !spec.successors.empty())
       grammar->statements.insert(grammar->statements.end(),
                                  1 + spec.clauses.size(), &spec);
   }

@@ -42,10 +42,14 @@ struct AttrKind {
     Array,
     DenseArray,
     Enum,
-    Defined
+    Defined,
+    Float,
+    AffineMap,
+    Dictionary,
+    Elements
   };
   Class shape = Unknown;
-  /// Of an integer or a dense array's elements. Empty for a C++ integer.
+  /// Of a number or a dense array's elements. Empty for a C++ integer.
   std::string type;
   /// The C++ class of a `Defined` attribute.
   std::string className;
@@ -54,6 +58,16 @@ struct AttrKind {
   EnumSpec enumeration;
   /// One entry, for an `Array`.
   std::vector<AttrKind> element;
+  /// Limits on an integer's value, or on an array's length.
+  std::optional<int64_t> least, most;
+  /// The predicate on a `Type`, and the types that meet it.
+  std::string condition;
+  TypeConstraint allowed;
+
+  /// Whether it is `Unknown` because any attribute will do.
+  bool isAnything() const {
+    return className == "Attribute" || className == "TypedAttr";
+  }
 };
 
 struct AttrSpec {
@@ -63,11 +77,13 @@ struct AttrSpec {
   bool optional = false;
 };
 
-/// An `AttrDef`.
+/// An `AttrDef`, or a `TypeDef`.
 struct AttrDefinition {
   std::string className, dialect, mnemonic;
   std::vector<AttrSpec> parameters;
   Format format;
+  /// Whether C++ checks the parameters.
+  bool hasVerifier = false;
 
   /// The whole attribute, given the part that its format describes.
   std::string wrap(llvm::StringRef body) const;
@@ -78,16 +94,40 @@ struct AttrDefinition {
 enum class Arity { One, Optional, Many };
 
 /// A group of operands or results.
-struct ValueSpec {
+struct ValueSpec : TypeConstraint {
   std::string name;
   Arity arity = Arity::One;
-  /// The palette's types that meet the constraint.
-  std::vector<const TypeInfo *> types;
+  /// The attribute that cuts a variadic of variadics into its parts.
+  std::string segments;
 };
 
 struct RegionSpec {
   std::string name;
   bool singleBlock = false;
+  bool mayBeEmpty = false;
+  /// Stands for any number of regions. Only the last one can.
+  bool isVariadic = false;
+};
+
+struct SuccessorSpec {
+  std::string name;
+  bool isVariadic = false;
+};
+
+/// How a trait relates the types of two operand or result groups.
+struct TypeTie {
+  enum Kind {
+    Same,
+    SameElement,
+    SameShape,
+    /// `to` is what `from` holds.
+    ElementOf,
+    /// `to` is `i1`, in the shape of `from`.
+    BoolOf
+  };
+  Kind kind;
+  /// Indices into the operands followed by the results.
+  unsigned from, to;
 };
 
 struct OpSpec {
@@ -96,8 +136,11 @@ struct OpSpec {
   std::string className;
   std::vector<ValueSpec> operands, results;
   std::vector<AttrSpec> attributes;
+  /// Properties that are not attributes, as generic form spells them.
+  std::vector<AttrSpec> nativeProperties;
   std::vector<RegionSpec> regions;
-  unsigned successors = 0;
+  std::vector<SuccessorSpec> successors;
+  std::vector<TypeTie> ties;
   std::vector<std::string> traits;
   /// The ops that may hold this one; empty for any.
   std::vector<std::string> parents;
@@ -107,6 +150,8 @@ struct OpSpec {
   std::vector<std::string> methods;
   /// Empty when the op's parser and printer are written by hand.
   Format format;
+  /// Whether C++ checks more than the members above say.
+  bool hasVerifier = false;
 
   std::vector<const ClauseRule *> clauses;
   std::vector<const OpRule *> rules;
@@ -115,6 +160,10 @@ struct OpSpec {
 
   bool hasTrait(llvm::StringRef trait) const;
   bool hasOperandSegments() const;
+  /// Whether no rule speaks of the op, so that the generator goes by custom.
+  bool isUnruled() const { return rules.empty() && clauses.empty(); }
+  /// Whether it has a verifier too, so that the op may well come out invalid.
+  bool isDoubtful() const { return hasVerifier && isUnruled(); }
   std::optional<unsigned> operandIndex(llvm::StringRef group) const;
   const AttrSpec *attribute(llvm::StringRef attributeName) const;
   /// Whether that attribute wraps an enum with this keyword.
@@ -133,7 +182,9 @@ public:
   const OpSpec *op(llvm::StringRef name) const {
     return opsByName.lookup(name);
   }
-  const TypeInfo *type(llvm::StringRef text) const;
+  const TypeInfo *type(llvm::StringRef text) const {
+    return typesByText.lookup(text);
+  }
   bool holds(const Premise &premise) const;
 
   std::string dialect;
@@ -160,6 +211,7 @@ private:
   void bindRules();
 
   llvm::StringMap<const OpSpec *> opsByName;
+  llvm::StringMap<const TypeInfo *> typesByText;
   std::vector<const Premise *> failedPremises;
 };
 

@@ -1,8 +1,9 @@
 /// Fills in one op's clauses, operands, properties and results.
 
 #include "generators/Attributes.h"
-#include "generators/Generator.h"
+#include "generators/Customs.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -23,23 +24,11 @@ bool Draft::isDecided(StringRef name) const {
   return is_contained(decided, name);
 }
 
-const std::string &Generator::typeFor(const ValueSpec &spec,
-                                      Choices &choices) const {
-  // With a constraint that the palette cannot meet, the verifier decides.
-  if (spec.types.empty())
-    return choices.pick(grammar.types).text;
-  const TypeInfo *type = choices.pick(spec.types);
-  if (type->isRare && !choices.oneIn(16))
-    type = spec.types[0];
-  return type->text;
-}
-
 ValueId Generator::valueFor(const Draft &draft, StringRef group,
                             Choices &choices) {
   const OpSpec &spec = *draft.op.spec;
   std::optional<unsigned> index = spec.operandIndex(group);
-  return valueOf(index ? typeFor(spec.operands[*index], choices) : "i32",
-                 choices);
+  return valueOf(index ? typeFor(draft, *index, choices) : "i32", choices);
 }
 
 void Generator::fillClause(Draft &draft, Clause &clause, Choices choices) {
@@ -92,51 +81,121 @@ void Generator::fillClause(Draft &draft, Clause &clause, Choices choices) {
   }
 }
 
-static unsigned countFor(Arity arity, Choices &choices) {
-  if (arity == Arity::One)
+/// The odds against each member that may be left out. A verifier that no rule
+/// describes refuses most combinations, so it gets about one at a time.
+static unsigned oddsFor(const OpSpec &spec) {
+  if (!spec.isDoubtful())
+    return 3;
+  auto isOptional = [](const ValueSpec &each) {
+    return each.arity != Arity::One;
+  };
+  size_t optional =
+      count_if(spec.operands, isOptional) + count_if(spec.results, isOptional) +
+      count_if(spec.attributes, [](auto &each) { return each.optional; });
+  return std::min<size_t>(3 + 2 * optional, 200);
+}
+
+static unsigned countFor(const OpSpec &spec, const ValueSpec &group,
+                         Choices &choices) {
+  if (group.arity == Arity::One)
     return 1;
-  if (!choices.oneIn(3))
+  // An op that has one list and nothing else is there for that list.
+  bool isAll = spec.isDoubtful() && spec.operands.size() == 1 &&
+               &group == spec.operands.data();
+  if (!choices.oneIn(isAll ? 2 : oddsFor(spec)))
     return 0;
-  return arity == Arity::Optional ? 1 : choices.between(1, 3);
+  return group.arity == Arity::Optional ? 1 : choices.between(1, 3);
+}
+
+static std::string denseArray(ArrayRef<size_t> sizes) {
+  auto numbers = map_range(sizes, [](size_t size) { return utostr(size); });
+  return "array<i32" + (sizes.empty() ? "" : ": " + join(numbers, ", ")) + ">";
+}
+
+void Generator::fillOperands(Draft &draft, Choices &choices) {
+  const OpSpec &spec = *draft.op.spec;
+  std::optional<unsigned> sharedCount;
+  bool sharesCount = spec.hasTrait("SameVariadicOperandSize");
+  for (auto [index, operand, values] :
+       enumerate(spec.operands, draft.op.operands)) {
+    if (!spec.clauseOf(operand.name) && !draft.isDecided(operand.name)) {
+      Choices part = choices.takePart();
+      unsigned count = countFor(spec, operand, part);
+      if (operand.arity != Arity::One && sharesCount)
+        count = *(sharedCount = sharedCount.value_or(std::min(count, 1U)));
+      while (values.size() < count)
+        values.push_back(valueOf(typeFor(draft, index, part), part));
+    }
+    if (!operand.segments.empty() && !draft.isDecided(operand.segments))
+      draft.setProperty(operand.segments, values.empty()
+                                              ? denseArray({})
+                                              : denseArray(values.size()));
+  }
+}
+
+/// Whether ODS says too little of the attribute to trust what is made of it.
+static bool isVague(const AttrKind &kind) {
+  return kind.shape == AttrKind::Array
+             ? isVague(kind.element[0])
+             : kind.isAnything() || kind.shape > AttrKind::Float;
+}
+
+void Generator::fillAttributes(Draft &draft, Choices &choices) {
+  const OpSpec &spec = *draft.op.spec;
+  unsigned odds = oddsFor(spec);
+  for (const AttrSpec &attribute :
+       concat<const AttrSpec>(spec.attributes, spec.nativeProperties)) {
+    if (spec.clauseOf(attribute.name) || draft.isDecided(attribute.name))
+      continue;
+    Choices part = choices.takePart();
+    if (attribute.optional &&
+        (!part.oneIn(odds) ||
+         (isVague(attribute.kind) && !(spec.isUnruled() && part.oneIn(3)))))
+      continue;
+    std::string text = spec.isDoubtful()
+                           ? modestAttribute(*this, draft, attribute.kind, part)
+                           : generateAttribute(grammar, attribute.kind, part);
+    if (attribute.kind.shape == AttrKind::SymbolName ||
+        (attribute.name == "sym_name" && StringRef(text).starts_with("\"")))
+      text = "\"s" + std::to_string(symbolCount++) +
+             (part.oneIn(8) ? text.substr(1) : "\"");
+    else if (attribute.name == "sym_visibility")
+      text = part.pick({"\"private\"", "\"nested\"", "\"public\""});
+    draft.op.setProperty(attribute.name, std::move(text));
+  }
+  // A symbol need not declare its name.
+  if (spec.isUnruled() && spec.hasTrait("SymbolOpInterface") &&
+      !spec.attribute("sym_name"))
+    draft.op.attributes.push_back(
+        {"sym_name", "\"s" + std::to_string(symbolCount++) + "\""});
+}
+
+void Generator::fillResults(Draft &draft, Choices choices) {
+  const OpSpec &spec = *draft.op.spec;
+  std::vector<std::string> all, groupTypes;
+  SmallVector<size_t> sizes;
+  for (const ValueSpec &group : spec.results) {
+    sizes.push_back(countFor(spec, group, choices));
+    for (size_t i = 0; i < sizes.back(); ++i)
+      all.push_back(typeFor(draft, spec.operands.size() + groupTypes.size(),
+                            choices, groupTypes));
+    groupTypes.push_back(sizes.back() ? all.back() : "");
+  }
+  draft.resultTypes = std::move(all);
+  if (sizes.size() > 1 && spec.hasTrait("AttrSizedResultSegments"))
+    draft.setProperty("resultSegmentSizes", denseArray(sizes));
 }
 
 void Generator::fillMembers(Draft &draft, Choices &choices) {
-  Op &op = draft.op;
-  const OpSpec &spec = *op.spec;
-  for (Clause &clause : op.clauses) {
+  for (Clause &clause : draft.op.clauses) {
     Choices part = choices.takePart();
     if (!draft.isDecided(clause.rule->name))
       fillClause(draft, clause, part);
   }
-
-  for (auto [operand, values] : zip(spec.operands, op.operands)) {
-    if (spec.clauseOf(operand.name) || draft.isDecided(operand.name))
-      continue;
-    Choices part = choices.takePart();
-    for (unsigned left = countFor(operand.arity, part); left > 0; --left)
-      values.push_back(valueOf(typeFor(operand, part), part));
-  }
-
-  for (const AttrSpec &attribute : spec.attributes) {
-    if (spec.clauseOf(attribute.name) || draft.isDecided(attribute.name))
-      continue;
-    Choices part = choices.takePart();
-    if (attribute.optional && !part.oneIn(3))
-      continue;
-    std::string text = generateAttribute(grammar, attribute.kind, part);
-    if (attribute.kind.shape == AttrKind::SymbolName)
-      text = "\"s" + std::to_string(symbolCount++) +
-             (part.oneIn(8) ? text.substr(1) : "\"");
-    op.setProperty(attribute.name, std::move(text));
-  }
-
-  if (draft.resultTypes)
-    return;
-  draft.resultTypes.emplace();
-  Choices part = choices.takePart();
-  for (const ValueSpec &group : spec.results)
-    for (unsigned left = countFor(group.arity, part); left > 0; --left)
-      draft.resultTypes->push_back(typeFor(group, part));
+  fillOperands(draft, choices);
+  fillAttributes(draft, choices);
+  if (!draft.resultTypes)
+    fillResults(draft, choices.takePart());
 }
 
 /// Any op may carry any of the dialect's attributes, and a location.
@@ -144,7 +203,8 @@ void Generator::decorate(Op &op, Choices choices) {
   if (!grammar.attributes.empty() && choices.oneIn(8)) {
     const AttrDefinition &definition = choices.pick(grammar.attributes);
     std::string text = generateAttribute(grammar, definition, choices);
-    if (!text.empty() && definition.dialect == grammar.dialect)
+    if (!text.empty() && definition.dialect == grammar.dialect &&
+        (!definition.hasVerifier || choices.oneIn(4)))
       op.attributes.push_back(
           {definition.dialect + "." + definition.mnemonic, std::move(text)});
   }

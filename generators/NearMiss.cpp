@@ -37,11 +37,11 @@ struct Vandal {
     const AttrSpec *spec = pickAttribute([&](const AttrSpec &candidate) {
       return is_contained({AttrKind::Array, AttrKind::DenseArray},
                           candidate.kind.shape) &&
-             (mayAdd || !op.property(candidate.name).empty());
+             (mayAdd || !listElements(op.property(candidate.name)).empty());
     });
     std::string sample =
         spec ? generateAttribute(*source.grammar, spec->kind, choices) : "";
-    if (sample.empty())
+    if (listElements(sample).empty())
       return false;
     SmallVector<StringRef> elements = listElements(op.property(spec->name));
     edit(elements, listElements(sample)[0]);

@@ -35,7 +35,14 @@ static bool canSpellElement(const OpSpec &spec, const FormatElement &element) {
                            AttrKind::SymbolName, AttrKind::SymbolRef,
                            AttrKind::Type, AttrKind::Array, AttrKind::Defined},
                           attribute->kind.shape);
-    return any_of(spec.operands, isNamed) || any_of(spec.regions, isNamed) ||
+    auto isPlainGroup = [&](const ValueSpec &group) {
+      return isNamed(group) && group.segments.empty();
+    };
+    auto isOneRegion = [&](const RegionSpec &region) {
+      return isNamed(region) && !region.isVariadic;
+    };
+    return any_of(spec.operands, isPlainGroup) ||
+           any_of(spec.regions, isOneRegion) ||
            (spec.results.size() == 1 && isNamed(spec.results[0]));
   }
   return all_of(element.children, [&](const FormatElement &child) {

@@ -15,25 +15,51 @@ static TypeInfo integer(const std::string &prefix, const std::string &sign,
                         unsigned bits) {
   std::string width = std::to_string(bits);
   return {prefix + width,
-          {"IntegerType", "isInteger()", "isInteger(" + width + ")",
-           "is" + sign + "Integer()", "is" + sign + "Integer(" + width + ")",
+          {"IntegerType", "isInteger()", "isIntOrIndex()", "isIntOrFloat()",
+           "isInteger(" + width + ")", "is" + sign + "Integer()",
+           "is" + sign + "Integer(" + width + ")",
            "is" + sign + "IntOrIndex()"}};
 }
 
 static TypeInfo floating(unsigned bits) {
   std::string width = std::to_string(bits);
   return {"f" + width,
-          {"FloatType", "Float" + width + "Type", "isF" + width + "()"}};
+          {"FloatType", "isIntOrFloat()", "Float" + width + "Type",
+           "isF" + width + "()"}};
 }
 
-static TypeInfo memref(const std::string &text, const std::string &element) {
-  return {text, {"MemRefType", "BaseMemRefType", "ShapedType"}, element};
+static TypeInfo shaped(const std::string &kind, std::vector<int64_t> shape,
+                       const std::string &element,
+                       const std::string &rest = "") {
+  TypeInfo type{kind + "<", {"ShapedType"}, element};
+  for (int64_t size : shape)
+    type.text += (size < 0 ? "?" : std::to_string(size)) + "x";
+  type.text += element + rest + ">";
+  type.shape = std::move(shape);
+  if (kind == "memref")
+    append_values(type.classes, "MemRefType", "BaseMemRefType");
+  else if (kind == "vector")
+    append_values(type.classes, "VectorType", "FixedVectorType",
+                  "ValueSemantics");
+  else
+    append_values(type.classes, "RankedTensorType", "TensorType",
+                  "ValueSemantics");
+  return type;
+}
+
+static TypeInfo function(std::string text, std::string className,
+                         std::vector<std::string> inputs, std::string result) {
+  return {.text = std::move(text),
+          .classes = {std::move(className)},
+          .element = std::move(result),
+          .inputs = std::move(inputs)};
 }
 
 std::vector<TypeInfo> builtinTypes() {
   return {
       integer("i", "Signless", 32),
-      {"index", {"IndexType", "isIndex()", "isSignlessIntOrIndex()"}},
+      {"index",
+       {"IndexType", "isIndex()", "isSignlessIntOrIndex()", "isIntOrIndex()"}},
       integer("i", "Signless", 64),
       integer("i", "Signless", 1),
       integer("i", "Signless", 8),
@@ -41,98 +67,77 @@ std::vector<TypeInfo> builtinTypes() {
       integer("ui", "Unsigned", 32),
       floating(32),
       floating(64),
-      memref("memref<i32>", "i32"),
+      shaped("memref", {}, "i32"),
       {"!llvm.ptr", {"LLVMPointerType"}},
-      memref("memref<f32>", "f32"),
-      memref("memref<10xf32>", "f32"),
-      memref("memref<?x4xi64>", "i64"),
-      memref("memref<8xf64, strided<[2], offset: ?>, 1>", "f64"),
-      memref("memref<memref<?xf32>>", "memref<?xf32>"),
-      {"memref<*xf32>",
-       {"UnrankedMemRefType", "BaseMemRefType", "ShapedType"},
-       "f32",
-       /*isRare=*/true},
+      shaped("memref", {}, "f32"),
+      shaped("memref", {10}, "f32"),
+      shaped("memref", {-1, 4}, "i64"),
+      shaped("memref", {8}, "f64", ", strided<[2], offset: ?>, 1"),
+      shaped("memref", {}, "memref<?xf32>"),
+      {.text = "memref<*xf32>",
+       .classes = {"UnrankedMemRefType", "BaseMemRefType", "ShapedType"},
+       .element = "f32",
+       .isRare = true},
       {"!llvm.ptr<3>", {"LLVMPointerType"}},
       {"complex<f32>", {"ComplexType"}, "f32"},
-      {"vector<4xf32>", {"VectorType", "ShapedType"}, "f32"},
-      {"tensor<4xi32>",
-       {"RankedTensorType", "TensorType", "ShapedType"},
-       "i32"},
+      shaped("vector", {4}, "f32"),
+      shaped("tensor", {4}, "i32"),
       {"!llvm.struct<(i32, f32)>", {"LLVMStructType"}},
-      {"(i32) -> f32", {"FunctionType"}},
+      function("(i32) -> f32", "FunctionType", {"i32"}, "f32"),
   };
 }
 
-/// Splits at each `separator` outside brackets.
-static SmallVector<StringRef> splitOutside(StringRef code,
-                                           StringRef separator) {
-  SmallVector<StringRef> parts;
-  int depth = 0;
-  size_t start = 0;
-  for (size_t i = 0; i < code.size(); ++i) {
-    depth += (code[i] == '(' || code[i] == '{');
-    depth -= (code[i] == ')' || code[i] == '}');
-    if (depth < 0)
-      return {};
-    if (depth == 0 && code.substr(i).starts_with(separator)) {
-      parts.push_back(code.slice(start, i));
-      start = i + separator.size();
-    }
+std::vector<TypeInfo> spareTypes() {
+  std::vector<TypeInfo> types{
+      integer("i", "Signless", 16),
+      integer("si", "Signed", 8),
+      integer("si", "Signed", 32),
+      integer("ui", "Unsigned", 8),
+      floating(16),
+      {"bf16", {"FloatType", "BFloat16Type", "isBF16()"}},
+      {"complex<f64>", {"ComplexType"}, "f64"},
+      {"tuple<i32, f32>", {"TupleType"}},
+      {"none", {"NoneType"}},
+      {"tensor<*xf32>",
+       {"UnrankedTensorType", "TensorType", "ShapedType"},
+       "f32"},
+      {"!llvm.array<4 x i32>", {"LLVMArrayType"}, "i32"},
+      function("() -> ()", "FunctionType", {}, ""),
+      function("(i32, f32) -> ()", "FunctionType", {"i32", "f32"}, ""),
+      function("!llvm.func<void ()>", "LLVMFunctionType", {}, ""),
+      function("!llvm.func<f32 (i32)>", "LLVMFunctionType", {"i32"}, "f32")};
+  for (const char *kind : {"vector", "tensor", "memref"}) {
+    for (const char *element :
+         {"i32", "f32", "i1", "i8", "i64", "index", "f16"})
+      types.push_back(shaped(kind, {4}, element));
+    for (const char *element : {"i32", "f32"})
+      types.push_back(shaped(kind, {4, 4}, element));
   }
-  parts.push_back(code.substr(start));
-  return parts;
+  types.push_back(shaped("tensor", {-1}, "f32"));
+  types.push_back(shaped("tensor", {4, 4, 4}, "f32"));
+  types.push_back(shaped("tensor", {4, 4, 4, 4}, "f32"));
+  return types;
 }
 
-/// A set of palette entries, one bit each.
-using TypeSet = std::vector<bool>;
-
-static TypeSet evaluateTest(StringRef test, ArrayRef<TypeInfo> palette) {
-  SmallVector<StringRef> classes;
-  if (test.consume_front("$_self."))
-    classes.push_back(test);
-  else if (test.ends_with(">($_self)"))
-    test.split("isa<").second.rsplit(">(").first.split(classes, ',');
-  TypeSet result;
-  for (const TypeInfo &type : palette)
-    result.push_back(test == "true" || any_of(classes, [&](StringRef name) {
-                       return type.is(name.substr(name.rfind(':') + 1).trim());
-                     }));
-  return result;
+TypeConstraint
+TypeConstraint::where(function_ref<bool(const TypeInfo &)> test) const {
+  auto passes = [&](const TypeInfo *type) { return test(*type); };
+  TypeConstraint part;
+  copy_if(types, std::back_inserter(part.types), passes);
+  copy_if(unlikelyTypes, std::back_inserter(part.unlikelyTypes), passes);
+  if (part.types.empty())
+    std::swap(part.types, part.unlikelyTypes);
+  return part;
 }
 
-static TypeSet evaluate(StringRef code, ArrayRef<TypeInfo> palette) {
-  code = code.trim();
-  for (StringRef connective : {"||", "&&"}) {
-    SmallVector<StringRef> parts = splitOutside(code, connective);
-    if (parts.size() < 2)
-      continue;
-    bool isOr = connective == "||";
-    TypeSet result(palette.size(), !isOr);
-    for (StringRef part : parts) {
-      TypeSet term = evaluate(part, palette);
-      for (size_t i = 0; i < result.size(); ++i)
-        result[i] = isOr ? result[i] || term[i] : result[i] && term[i];
-    }
-    return result;
-  }
-  if (code.consume_front("!")) {
-    TypeSet result = evaluate(code, palette);
-    result.flip();
-    return result;
-  }
-  if (code.starts_with("(") && code.ends_with(")"))
-    return evaluate(code.drop_front().drop_back(), palette);
-  return evaluateTest(code, palette);
-}
-
-std::vector<const TypeInfo *> typesThatMeet(StringRef condition,
-                                            ArrayRef<TypeInfo> palette) {
-  TypeSet meets = evaluate(condition, palette);
-  std::vector<const TypeInfo *> result;
-  for (auto [index, type] : enumerate(palette))
-    if (meets[index])
-      result.push_back(&type);
-  return result;
+const TypeInfo *TypeConstraint::pick(Choices &choices) const {
+  if (types.empty())
+    return nullptr;
+  size_t index = choices.below(types.size() + unlikelyTypes.size());
+  if (index < types.size())
+    return types[index];
+  return choices.oneIn(24) ? unlikelyTypes[index - types.size()]
+                           : choices.pick(types);
 }
 
 } // namespace accfuzz

@@ -3,8 +3,11 @@
 #ifndef ACCFUZZ_GENERATORS_TYPES_H
 #define ACCFUZZ_GENERATORS_TYPES_H
 
+#include "generators/Choices.h"
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,10 +18,14 @@ struct TypeInfo {
   /// The C++ classes and interfaces that it is, without namespaces, and the
   /// `Type::is…` calls that it answers with true.
   std::vector<std::string> classes;
-  /// What it holds or points to; empty if it does not say.
+  /// What it holds, points to or returns; empty if it does not say.
   std::string element = {};
   /// Drawn seldom, since dialects often refuse it where ODS seems to allow it.
   bool isRare = false;
+  /// Of a ranked type; a dynamic size is negative.
+  std::optional<std::vector<int64_t>> shape = {};
+  /// Of a function type.
+  std::vector<std::string> inputs = {};
 
   bool is(llvm::StringRef className) const;
 };
@@ -26,10 +33,24 @@ struct TypeInfo {
 /// Upstream's common types, simplest first.
 std::vector<TypeInfo> builtinTypes();
 
-/// Evaluates an ODS predicate, which is C++, as far as `TypeInfo` can answer.
-/// A test that it cannot answer counts as false.
-std::vector<const TypeInfo *> typesThatMeet(llvm::StringRef condition,
-                                            llvm::ArrayRef<TypeInfo> palette);
+/// Further upstream types, for constraints that few of the common ones meet.
+std::vector<TypeInfo> spareTypes();
+
+/// The palette's types that an ODS predicate allows.
+struct TypeConstraint {
+  /// Those that meet it, or seem to.
+  std::vector<const TypeInfo *> types;
+  /// Rare ones, and those of which ODS cannot tell whether they meet it.
+  std::vector<const TypeInfo *> unlikelyTypes;
+
+  /// Evaluates `condition`, which is C++, as far as `TypeInfo` can answer.
+  static TypeConstraint evaluate(llvm::StringRef condition,
+                                 llvm::ArrayRef<TypeInfo> palette);
+  /// The part whose types pass `test`.
+  TypeConstraint where(llvm::function_ref<bool(const TypeInfo &)> test) const;
+  /// Null if there is none.
+  const TypeInfo *pick(Choices &choices) const;
+};
 
 } // namespace accfuzz
 

@@ -136,14 +136,13 @@ static void emitExits(Generator &generator, const Op &construct,
     if (!definer)
       continue;
     const Op &entry = *definer;
-    Choices first = Choices::fromSeed(0);
-    const Pairing *pairing =
-        pickPairing(generator.grammar, first, [&](const Pairing &candidate) {
-          return candidate.entry == entry.name &&
-                 entry.property("dataClause")
-                     .ends_with(" acc_" + candidate.clause.str() + ">");
-        });
-    if (!pairing || pairing->exit.empty())
+    StringRef clause =
+        entry.property("dataClause").rsplit(" acc_").second.rtrim('>');
+    auto pairing = find_if(accPairings(), [&](const Pairing &candidate) {
+      return candidate.clause == clause && candidate.entry == entry.name;
+    });
+    if (pairing == accPairings().end() || pairing->exit.empty() ||
+        !generator.grammar.holds(pairing->premise))
       continue;
     Draft exit = generator.draft(pairing->exit);
     tieToEntry(exit, entry);

@@ -1,0 +1,115 @@
+/// Chooses types that agree with each other as an op's traits ask.
+
+#include "generators/Customs.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace accfuzz {
+
+static StringRef elementOrSelf(const TypeInfo &type) {
+  return type.is("ShapedType") ? type.element : type.text;
+}
+
+static bool agree(TypeTie::Kind kind, const TypeInfo &from,
+                  const TypeInfo &to) {
+  switch (kind) {
+  case TypeTie::Same:
+    return &from == &to;
+  case TypeTie::SameElement:
+    return elementOrSelf(from) == elementOrSelf(to);
+  case TypeTie::SameShape:
+    // A vector does not mix with a tensor, nor either with a scalar.
+    return from.shape == to.shape &&
+           from.is("VectorType") == to.is("VectorType") &&
+           from.is("TensorType") == to.is("TensorType");
+  case TypeTie::ElementOf:
+    return (from.element.empty() ? from.text : from.element) == to.text;
+  case TypeTie::BoolOf:
+    if (!from.is("ValueSemantics"))
+      return to.text == "i1";
+    return to.element == "i1" && agree(TypeTie::SameShape, from, to);
+  }
+  llvm_unreachable("unknown tie");
+}
+
+static const ValueSpec &groupAt(const OpSpec &spec, unsigned index) {
+  return index < spec.operands.size()
+             ? spec.operands[index]
+             : spec.results[index - spec.operands.size()];
+}
+
+/// Whether `type` in `group` suits the other end of `tie`: the type `chosen`
+/// there, or else some type that may yet be.
+static bool suits(const OpSpec &spec, const TypeTie &tie, unsigned group,
+                  const TypeInfo &type, ArrayRef<const TypeInfo *> chosen) {
+  if (tie.from != group && tie.to != group)
+    return true;
+  unsigned other = tie.from == group ? tie.to : tie.from;
+  auto agrees = [&](const TypeInfo *partner) {
+    return tie.from == group ? agree(tie.kind, type, *partner)
+                             : agree(tie.kind, *partner, type);
+  };
+  if (chosen[other])
+    return agrees(chosen[other]);
+  const ValueSpec &open = groupAt(spec, other);
+  return open.arity != Arity::One || any_of(open.types, agrees);
+}
+
+/// What a verifier most often asks for beyond ODS: an earlier type again, what
+/// that holds, or something that holds it.
+static TypeConstraint relatedTo(const TypeConstraint &allowed,
+                                ArrayRef<const TypeInfo *> chosen,
+                                Choices &choices) {
+  std::array kinds{TypeTie::Same, TypeTie::SameElement, TypeTie::SameShape};
+  choices.shuffle(kinds);
+  for (TypeTie::Kind kind : kinds)
+    for (const TypeInfo *earlier : chosen) {
+      if (!earlier || earlier->text == "index")
+        continue;
+      TypeConstraint related = allowed.where([&](const TypeInfo &type) {
+        if (kind == TypeTie::Same || &type == earlier)
+          return kind == TypeTie::Same && &type == earlier;
+        if (kind == TypeTie::SameShape)
+          return type.element.empty() == earlier->element.empty() &&
+                 earlier->is("ShapedType") && agree(kind, *earlier, type);
+        return type.element == earlier->text || earlier->element == type.text ||
+               (!type.element.empty() && type.element == earlier->element);
+      });
+      if (!related.types.empty())
+        return related;
+    }
+  return plainest(allowed);
+}
+
+std::string Generator::typeFor(const Draft &draft, unsigned group,
+                               Choices &choices,
+                               ArrayRef<std::string> resultTypes) const {
+  const OpSpec &spec = *draft.op.spec;
+  const TypeConstraint *allowed = &groupAt(spec, group);
+  TypeConstraint narrowed;
+  if (!spec.ties.empty() || spec.isDoubtful()) {
+    SmallVector<const TypeInfo *> chosen;
+    for (const Values &values : draft.op.operands)
+      chosen.push_back(values.empty() ? nullptr
+                                      : grammar.type(result.typeOf(values[0])));
+    for (const std::string &type : resultTypes)
+      chosen.push_back(grammar.type(type));
+    chosen.resize(spec.operands.size() + spec.results.size());
+
+    narrowed = allowed->where([&](const TypeInfo &type) {
+      return all_of(spec.ties, [&](const TypeTie &tie) {
+        return suits(spec, tie, group, type, chosen);
+      });
+    });
+    if (spec.isDoubtful() && !choices.oneIn(5))
+      narrowed = relatedTo(narrowed, chosen, choices);
+    if (!narrowed.types.empty())
+      allowed = &narrowed;
+  }
+  // With a constraint that the palette cannot meet, the verifier decides.
+  const TypeInfo *type = allowed->pick(choices);
+  return (type ? *type : choices.pick(grammar.types)).text;
+}
+
+} // namespace accfuzz

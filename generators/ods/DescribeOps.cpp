@@ -1,0 +1,207 @@
+#include "generators/Grammar.h"
+#include "generators/ods/Describe.h"
+#include "mlir/TableGen/Trait.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
+#include <set>
+
+using namespace llvm;
+namespace ods = mlir::tblgen;
+
+namespace accfuzz {
+
+std::string unqualified(StringRef name) {
+  return name.substr(name.rfind(':') + 1).trim().str();
+}
+
+std::string capture(StringRef pattern, StringRef text) {
+  SmallVector<StringRef> groups;
+  return Regex(pattern).match(text, &groups) ? groups[1].str() : "";
+}
+
+static json::Array describeValues(ods::Operator::const_value_range groups) {
+  json::Array result;
+  for (const ods::NamedTypeConstraint &group : groups) {
+    Arity arity = group.isOptional()   ? Arity::Optional
+                  : group.isVariadic() ? Arity::Many
+                                       : Arity::One;
+    result.push_back(json::Object{
+        {"name", group.name.str()},
+        {"arity", static_cast<int>(arity)},
+        {"condition", group.constraint.getConditionTemplate()},
+        {"segments",
+         group.isVariadicOfVariadic()
+             ? group.constraint.getVariadicOfVariadicSegmentSizeAttr().str()
+             : ""}});
+  }
+  return result;
+}
+
+/// The names of the functions that C++ class members `code` declare.
+static json::Array declaredMethods(StringRef code) {
+  std::set<std::string> names;
+  int depth = 0;
+  for (size_t i = 0; i < code.size(); ++i) {
+    if (code.substr(i).starts_with("//")) {
+      i = std::min(code.find('\n', i), code.size());
+      continue;
+    }
+    if (code[i] == '(' && depth == 0)
+      names.insert(capture("([A-Za-z_0-9]*) *$", code.take_front(i)));
+    depth += (code[i] == '(' || code[i] == '{');
+    depth -= (code[i] == ')' || code[i] == '}');
+  }
+  return json::Array(names);
+}
+
+/// What a trait such as `AllTypesMatch` or `SameTypeOperands` has in common.
+static std::optional<TypeTie::Kind> sharedBy(StringRef trait) {
+  if (trait.contains("ElementType"))
+    return TypeTie::SameElement;
+  if (trait.contains("Shape") || trait.contains("Rank") ||
+      trait.contains("ElementCount") || trait == "Elementwise")
+    return TypeTie::SameShape;
+  return trait.contains("Type") ? std::optional(TypeTie::Same) : std::nullopt;
+}
+
+/// What the C++ of a `TypesMatchWith` makes of a type.
+static std::optional<TypeTie::Kind> madeBy(StringRef transformer) {
+  transformer = transformer.trim();
+  if (transformer == "$_self")
+    return TypeTie::Same;
+  if (transformer.contains("I1"))
+    return TypeTie::BoolOf;
+  if (!capture("(getElementType|EleTy|getPointeeType)[A-Za-z]*\\([$_a-z]*\\)$",
+               transformer)
+           .empty())
+    return TypeTie::ElementOf;
+  return std::nullopt;
+}
+
+static json::Array describeTies(const ods::Operator &op) {
+  SmallVector<StringRef> groups;
+  for (const auto &group : concat<const ods::NamedTypeConstraint>(
+           op.getOperands(), op.getResults()))
+    groups.push_back(group.name);
+  auto indicesOf = [&](ArrayRef<StringRef> names) {
+    SmallVector<unsigned> indices;
+    for (StringRef name : names)
+      if (auto *found = find(groups, name); found != groups.end())
+        indices.push_back(found - groups.begin());
+    return indices;
+  };
+
+  json::Array ties;
+  auto tie = [&](std::optional<TypeTie::Kind> kind, ArrayRef<unsigned> tied) {
+    for (auto [position, from] : enumerate(tied))
+      // The values of one variadic group are tied to each other too.
+      for (unsigned to :
+           tied.drop_front(position + (kind >= TypeTie::ElementOf)))
+        if (kind)
+          ties.push_back(json::Object{
+              {"kind", static_cast<int>(*kind)}, {"from", from}, {"to", to}});
+  };
+  for (const ods::Trait &trait : op.getTraits()) {
+    const Record &record = trait.getDef();
+    StringRef name = record.getName();
+    if (record.isSubClassOf("TypesMatchWith")) {
+      tie(madeBy(record.getValueAsString("transformer")),
+          indicesOf({record.getValueAsString("lhs"),
+                     record.getValueAsString("rhs")}));
+    } else if (record.isSubClassOf("AllMatchSameOperatorTrait")) {
+      for (StringRef family :
+           {"AllTypesMatch", "AllElementTypesMatch", "AllShapesMatch",
+            "AllRanksMatch", "AllElementCountsMatch"})
+        if (record.isSubClassOf(family))
+          tie(sharedBy(family),
+              indicesOf(record.getValueAsListOfStrings("values")));
+    } else if (name == "Elementwise" || name == "SameTypeOperands" ||
+               name.starts_with("SameOperands")) {
+      bool hasResults = name == "Elementwise" || name.contains("Result");
+      tie(sharedBy(name),
+          to_vector(
+              seq<unsigned>(hasResults ? groups.size() : op.getNumOperands())));
+    }
+  }
+  return ties;
+}
+
+/// Whether C++ that the generator cannot read has a say in what is valid.
+static bool hasVerifier(const ods::Operator &op) {
+  const Record &record = op.getDef();
+  return record.getValueAsBit("hasVerifier") ||
+         record.getValueAsBit("hasRegionVerifier") ||
+         any_of(op.getTraits(),
+                [](const ods::Trait &trait) {
+                  const Record &def = trait.getDef();
+                  if (def.isSubClassOf("TypesMatchWith"))
+                    return !madeBy(def.getValueAsString("transformer"));
+                  if (const auto *interface =
+                          dyn_cast<ods::InterfaceTrait>(&trait))
+                    return StringRef(interface->getFullyQualifiedTraitName())
+                        .contains("SymbolUser");
+                  return isa<ods::PredTrait>(trait) &&
+                         !def.isSubClassOf("AllMatchSameOperatorTrait");
+                }) ||
+         op.getNumRegions() > 0;
+}
+
+json::Object describeOp(const ods::Operator &op,
+                        const StringMap<std::string> &namesByClass) {
+  json::Array regions, successors, traits, parents;
+  std::string terminator;
+  bool singleBlock = false;
+  for (const ods::Trait &trait : op.getTraits()) {
+    std::string full;
+    if (const auto *native = dyn_cast<ods::NativeTrait>(&trait))
+      full = native->getFullyQualifiedTraitName();
+    else if (const auto *interface = dyn_cast<ods::InterfaceTrait>(&trait))
+      full =
+          StringRef(interface->getFullyQualifiedTraitName()).rsplit("::").first;
+    auto [qualified, arguments] = StringRef(full).split('<');
+    std::string name = unqualified(qualified);
+    singleBlock |= StringRef(name).starts_with("SingleBlock");
+    for (StringRef argument : split(arguments.split('>').first, ',')) {
+      // An op of another dialect keeps its class name, and matches nothing.
+      std::string named = namesByClass.lookup(unqualified(argument));
+      if (name == "HasParent")
+        parents.push_back(named.empty() ? argument.str() : named);
+      else if (name == "SingleBlockImplicitTerminator")
+        terminator = named;
+    }
+    traits.push_back(std::move(name));
+  }
+  for (const ods::NamedRegion &region : op.getRegions())
+    regions.push_back(json::Object{
+        {"name", region.name.str()},
+        {"singleBlock",
+         singleBlock || StringRef(region.constraint.getConditionTemplate())
+                            .contains("NItems")},
+        {"mayBeEmpty",
+         !region.constraint.getDef().isSubClassOf("SizedRegion") &&
+             !region.constraint.getDef().isSubClassOf("MinSizedRegion")},
+        {"isVariadic", region.isVariadic()}});
+  for (const ods::NamedSuccessor &successor : op.getSuccessors())
+    successors.push_back(json::Object{{"name", successor.name.str()},
+                                      {"isVariadic", successor.isVariadic()}});
+
+  return json::Object{
+      {"name", op.getOperationName()},
+      {"class", op.getQualCppClassName()},
+      {"operands", describeValues(op.getOperands())},
+      {"results", describeValues(op.getResults())},
+      {"attributes", describeAttributes(op)},
+      {"properties", describeProperties(op)},
+      {"regions", std::move(regions)},
+      {"successors", std::move(successors)},
+      {"ties", describeTies(op)},
+      {"hasVerifier", hasVerifier(op)},
+      {"traits", std::move(traits)},
+      {"parents", std::move(parents)},
+      {"terminator", terminator},
+      {"methods", declaredMethods(op.getExtraClassDeclaration())},
+      {"format", op.hasAssemblyFormat() ? op.getAssemblyFormat().str() : ""}};
+}
+
+} // namespace accfuzz
