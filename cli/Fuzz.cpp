@@ -34,7 +34,7 @@ static void checkTargetNames(ArrayRef<std::string> names) {
                 ", "));
 }
 
-/// Says which of the default targets do not fit, and refuses a named one.
+/// Says which targets do not fit.
 static std::vector<const Target *> chooseTargets(ArrayRef<std::string> names,
                                                  Session &session) {
   const Tool *tool = session.dialect.tool;
@@ -49,13 +49,13 @@ static std::vector<const Target *> chooseTargets(ArrayRef<std::string> names,
     StringRef why = target.whyUnfit(session);
     if (why.empty())
       targets.push_back(&target);
-    else if (names.empty())
-      unfit[why].push_back(target.name);
     else
-      fail("--target: cannot run " + target.name + where + ": " + why);
+      unfit[why].push_back(target.name);
   }
   for (const auto &[why, left] : unfit)
     warn("leaving out " + join(left, ", ") + where + ": " + why);
+  if (targets.empty())
+    fail("--target: none is left to run" + where);
   return targets;
 }
 

@@ -24,9 +24,8 @@ namespace accfuzz {
 /// Abandoned crashes leak, so a worker that has grown by this much is replaced.
 constexpr unsigned maxGrowthMegabytes = 384;
 constexpr std::chrono::milliseconds reportInterval(200);
-/// A tool's batches grow until they take this long, or have so many cases.
-constexpr double batchSeconds = 2;
-constexpr size_t firstBatchSize = 64, maxBatchSize = 4096;
+/// A batch costs a tool some twenty processes, whatever its size.
+constexpr size_t firstBatchSize = 128, maxBatchSize = 16384;
 
 ArrayRef<uint8_t> edgeCounters() {
   return {__start___sancov_cntrs, __stop___sancov_cntrs};
@@ -96,7 +95,8 @@ public:
                       runner.stepAround(verdict);
                     });
       report();
-      if (cpuSeconds() - start < batchSeconds)
+      // The batch that is running when the campaign ends is lost.
+      if (cpuSeconds() - start < 1.5 + start / 4)
         size = std::min(2 * size, maxBatchSize);
     }
   }

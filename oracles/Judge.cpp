@@ -125,14 +125,15 @@ Verdict judge(Subject subject, const Plan &plan) {
   Verdict verdict = runOracles(subject, plan);
   if (verdict.faults.empty() || hasPassedLimit() || isWaitingForTool())
     return verdict;
+  bool isVague = subject.session->remote() &&
+                 !verdict.faults[0].locates(verdict.faults[0].culprit);
   StringMap<StringRef> opsByDefect;
   for (auto [op, built] : subject.ops)
     for (StringRef defect : defectsOf(*op))
       // With a wrong arity each getter reads out of bounds, so where a
       // verifier then crashes is chance. Any other crash of one is its own,
-      // but a tool's stack seldom names the helper that many verifiers share.
-      if (verdict.wasAccepted() || defect == wrongArity ||
-          subject.session->remote())
+      // but a stack with no lines hides the helper that many verifiers share.
+      if (verdict.wasAccepted() || defect == wrongArity || isVague)
         opsByDefect.try_emplace(defect, op->name);
   if (opsByDefect.empty())
     return verdict;

@@ -72,8 +72,9 @@ Verdict verdictOf(const Crash &crash, Action action, std::string argument,
       {.severity = Severity::Crash,
        .culprit = std::move(culprit),
        .symptom = symptom.str(),
-       .detail = crash.message +
-                 (describesStacks ? "\n" + crash.stack.describe() : ""),
+       .detail = crash.message + (describesStacks || crash.stack.isForeign()
+                                      ? "\n" + crash.stack.describe()
+                                      : ""),
        .action = action,
        .argument = std::move(argument),
        .crashed = true});

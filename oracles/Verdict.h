@@ -92,6 +92,10 @@ struct Fault {
   bool passesLimit() const {
     return symptom == "hangs" || symptom == "runs out of memory";
   }
+  /// Whether the stack in `detail` has this function, with a source line.
+  bool locates(const std::string &function) const {
+    return detail.find(" " + function + " ") != std::string::npos;
+  }
   std::string signature() const { return culprit + ": " + symptom; }
 };
 

@@ -105,7 +105,7 @@ std::optional<Reduction> seeInLinkedMlir(const Examiner &finder,
     // One crash is the other only if it comes through the same function.
     if (isAlike(fault, other) && !other.isProvisional &&
         (fault.culprit == "verifier" || fault.culprit == other.culprit ||
-         StringRef(other.detail).contains(fault.culprit + " ")))
+         other.locates(fault.culprit)))
       return Reduction{ported(finder, input, fault, linked->grammar), other};
   return std::nullopt;
 }
@@ -113,7 +113,8 @@ std::optional<Reduction> seeInLinkedMlir(const Examiner &finder,
 std::string reduceInLinkedMlir(const Examiner &finder, const Reduction &linked,
                                double seconds) {
   Examiner examiner{*finder.session.forRunning(), finder.limits};
-  return ported(examiner, reduce(examiner, linked.input, linked.fault, seconds).input,
+  return ported(examiner,
+                reduce(examiner, linked.input, linked.fault, seconds).input,
                 linked.fault, finder.session.grammar);
 }
 

@@ -74,7 +74,7 @@ static std::vector<StringRef> builtOn(StringRef pass) {
 /// The `if` lowering deals with constructs and their data. It leaves what is
 /// inside them to the host patterns.
 static StringRef handlerOf(StringRef pass, StringRef trait) {
-  return passName(pass) == ifLowering && !trait.contains("construct")
+  return passName(pass) == ifLowering && !isTraitOfConstruct(trait)
              ? StringRef(forHost)
              : pass;
 }

@@ -87,6 +87,8 @@ struct Facts {
 struct Trait {
   StringRef name;
   bool (*holdsFor)(const Facts &, const Op &);
+  /// It is about a construct or its data, and not about what is inside one.
+  bool isOfConstruct = false;
 };
 
 } // namespace
@@ -131,7 +133,8 @@ constexpr Trait traits[] = {
     {"a construct of several blocks",
      [](const Facts &, const Op &op) {
        return !isLoop(op) && hasSeveralBlocks(op);
-     }},
+     },
+     /*isOfConstruct=*/true},
     {"a gang, worker or vector argument",
      [](const Facts &, const Op &op) {
        return !op.group("gangOperands").empty() ||
@@ -179,14 +182,16 @@ constexpr Trait traits[] = {
     {"a data entry op that constructs share",
      [](const Facts &facts, const Op &op) {
        return op.results.size() == 1 && facts.constructUses[op.results[0]] > 1;
-     }},
+     },
+     /*isOfConstruct=*/true},
     {"nested compute constructs",
      [](const Facts &, const Op &op) {
        unsigned count = 0;
        if (isCompute(op))
          op.walkConst([&](const Op &inner) { count += isCompute(inner); });
        return count > 1;
-     }},
+     },
+     /*isOfConstruct=*/true},
     {"a privatized variable",
      [](const Facts &, const Op &op) {
        return is_contained({"acc.private", "acc.firstprivate", "acc.reduction"},
@@ -199,6 +204,12 @@ constexpr Trait traits[] = {
        });
      }},
 };
+
+bool isTraitOfConstruct(StringRef name) {
+  return any_of(traits, [&](const Trait &trait) {
+    return trait.name == name && trait.isOfConstruct;
+  });
+}
 
 std::vector<StringRef> accTraitsOf(const Case &source) {
   Facts facts(source);

@@ -86,9 +86,10 @@ std::optional<Crash> crashOf(const ProgramRun &run) {
       "^(UNREACHABLE executed.*)|^(fatal internal error.*)|"
       "ERROR: ([A-Za-z]+Sanitizer: [A-Za-z-]+)",
       Regex::Newline);
-  // A program that exits by itself has at most a sanitizer's word to show.
+  // A shell script in front of the program turns a signal into a status.
+  bool hasDied = run.signal || (run.status > 1 && run.status != 127);
   StringRef errors = run.errors;
-  if (!run.signal && !run.limit && !errors.contains("Sanitizer: ") &&
+  if (!hasDied && !run.limit && !errors.contains("Sanitizer: ") &&
       !errors.contains("LLVM ERROR: "))
     return std::nullopt;
   size_t dump =
@@ -105,8 +106,9 @@ std::optional<Crash> crashOf(const ProgramRun &run) {
   } else if (cause.match(errors, &groups)) {
     crash.kind = groups[5].empty() ? Crash::Assertion : Crash::Sanitizer;
     crash.message = join(drop_begin(groups), "");
-  } else if (run.signal) {
-    crash.message = strsignal(run.signal);
+  } else if (hasDied) {
+    crash.message = run.signal ? strsignal(run.signal)
+                               : "exit status " + itostr(run.status);
   } else {
     return std::nullopt;
   }

@@ -3,6 +3,7 @@
 #include "oracles/tool/Batch.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -42,6 +43,7 @@ Expected<std::unique_ptr<Tool>> Tool::open(StringRef name, Limits limits) {
   if (std::error_code error = sys::fs::make_absolute(path))
     return createFileError(name, error);
 
+  sys::path::remove_dots(path);
   auto tool = std::make_unique<Tool>();
   tool->path = path.str();
   tool->limits = limits;
