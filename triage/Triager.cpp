@@ -85,8 +85,12 @@ Expected<const Finding *> Triager::submit(const std::string &input,
 
   std::optional<Reduction> linked =
       seeInLinkedMlir(examiner, suspected.inputOr(input), *seen);
-  std::string sameAs = linked && linked->fault.signature() != signature
-                           ? linked->fault.signature() : "";
+  std::string sameAs = linked ? linked->fault.signature() : signature;
+  if (const Finding *entry = catalogue.find(sameAs);
+      entry && !entry->sameAs.empty())
+    sameAs = entry->sameAs;
+  if (sameAs == signature)
+    sameAs.clear();
   for (Finding &stored : store.findings)
     if (stored.sameAs == signature ||
         (!sameAs.empty() &&
@@ -96,17 +100,18 @@ Expected<const Finding *> Triager::submit(const std::string &input,
   // A known fault's reproducer has been reduced already.
   const Finding *entry = catalogue.find(signature);
   std::string shortcut =
-      linked ? reduceInLinkedMlir(examiner, *linked, reductionSeconds)
-      : entry ? entry->reproducer() : "";
+      linked  ? reduceInLinkedMlir(examiner, *linked, reductionSeconds)
+      : entry ? entry->reproducer()
+              : "";
   std::optional<Fault> shown;
   if (!shortcut.empty())
     shown = examiner.confirm(shortcut,
                              linked ? Plan::toShow(seen->oracle, seen->pass)
                                     : Plan::toShow(entry->oracle, entry->pass),
                              signature);
-  auto [reproducer, fault] =
-      shown ? Reduction{shown->inputOr(shortcut), *shown}
-            : reduce(examiner, suspected.inputOr(input), *seen, reductionSeconds);
+  auto [reproducer, fault] = shown ? Reduction{shown->inputOr(shortcut), *shown}
+                                   : reduce(examiner, suspected.inputOr(input),
+                                            *seen, reductionSeconds);
 
   Expected<const Finding *> stored =
       record(input, reproducer, fault, foundAfter, sameAs);

@@ -44,7 +44,8 @@ struct Stream {
 } // namespace
 
 static std::vector<std::string> environmentFor(bool symbolizes) {
-  std::vector<std::string> variables;
+  // LLVM looks up return addresses, which may already belong to the next line.
+  std::vector<std::string> variables{"LLVM_SYMBOLIZER_OPTS=--adjust-vma=1"};
   if (!symbolizes)
     variables.emplace_back("LLVM_DISABLE_SYMBOLIZATION=1");
   for (char **variable = environ; *variable; ++variable)
