@@ -40,8 +40,9 @@ static void describe(const DataClause &clause, Directive &op) {
 }
 
 Value DataClause::enter(Choices &choices, Function &out, const Value &source) {
-  bool needsBounds =
-      !section.isWhole() || variable->storage == Storage::Dynamic;
+  bool needsBounds = !section.isWhole() ||
+                     variable->storage == Storage::Dynamic ||
+                     variable->storage == Storage::View;
   if (variable->rank == 1 && needsBounds)
     bounds = {writeBounds(choices, out, section.first, section.size, 1)};
   if (variable->rank == 2 && needsBounds) {

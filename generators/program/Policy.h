@@ -41,7 +41,8 @@ enum class Placement {
 enum class LoopForm { Control, Container, Unstructured };
 enum class Start { Zero, Small, EndsAtLimit, StartsAtLimit };
 enum class Guard { None, Structured, Branches };
-enum class Storage { Stack, Global, Heap, Dynamic, Matrix, Declared };
+/// A `View` is a cast of a global, which passes have to look through.
+enum class Storage { Stack, Global, Heap, Dynamic, Matrix, Declared, View };
 enum class Spelling { Shared, Local, Opaque };
 enum class Callee { Plain, Routine, BoundBySymbol, BoundByString };
 
@@ -138,7 +139,8 @@ constexpr Weighted<Name> integerTypes[] = {
     {"i64", 5}, {"i32", 3}, {"i16", 1}, {"i8", 1}};
 constexpr Weighted<Storage> arrayStorage[] = {
     {Storage::Global, 5},  {Storage::Stack, 2},  {Storage::Heap, 1},
-    {Storage::Dynamic, 1}, {Storage::Matrix, 2}, {Storage::Declared, 1}};
+    {Storage::Dynamic, 1}, {Storage::Matrix, 2}, {Storage::Declared, 1},
+    {Storage::View, 1}};
 constexpr Weighted<Storage> scalarStorage[] = {{Storage::Stack, 3},
                                                {Storage::Global, 1}};
 constexpr Weighted<Spelling> spellings[] = {

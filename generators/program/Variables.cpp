@@ -78,6 +78,7 @@ void Variables::declare(Choices &choices, Variable &variable) {
   std::array shapes = {std::string(), StrCat(arraySize, "x"),
                        StrCat(arraySize / rowSize, "x", rowSize, "x")};
   std::string type = StrCat("memref<", shapes[variable.rank], element, ">");
+  std::string dynamicType = StrCat("memref<?x", element, ">");
   Value &value = variable.value;
   int seed = choices.between(1, 40);
 
@@ -85,6 +86,7 @@ void Variables::declare(Choices &choices, Variable &variable) {
   case Storage::Global:
   case Storage::Matrix:
   case Storage::Declared:
+  case Storage::View:
     variable.symbol = symbols.freshName("global");
     variable.resident = variable.storage == Storage::Declared;
     variable.hasDynamicReference = variable.resident;
@@ -96,6 +98,11 @@ void Variables::declare(Choices &choices, Variable &variable) {
             : ""));
     value.type = type;
     value = variable.getGlobal(main);
+    if (variable.storage == Storage::View) {
+      value = main.define(dynamicType, StrCat("memref.cast ", value.typed(),
+                                              " to ", dynamicType));
+      variable.symbol.clear();
+    }
     return;
   case Storage::Stack:
     value = main.alloca(type);
@@ -104,7 +111,7 @@ void Variables::declare(Choices &choices, Variable &variable) {
     value = main.define(type, "memref.alloc() : " + type);
     break;
   case Storage::Dynamic:
-    type = StrCat("memref<?x", element, ">");
+    type = dynamicType;
     value = main.define(type, Substitute("memref.alloc($0) : $1",
                                          main.constant(arraySize, "index").name,
                                          type));

@@ -3,6 +3,7 @@
 #include "mlir/Dialect/OpenACC/OpenACC.h"
 #include "oracles/Inspection.h"
 #include "oracles/acc/Acc.h"
+#include "oracles/acc/Utilities.h"
 
 using namespace mlir;
 
@@ -69,6 +70,7 @@ static void callDataClauseQueries(Inspection &inspection) {
 
 void callAccQueries(Inspection &inspection) {
   callDataClauseQueries(inspection);
+  callAccUtilities(inspection);
   Operation *op = inspection.op;
   const Op &intent = inspection.intent;
 

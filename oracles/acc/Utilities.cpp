@@ -1,0 +1,163 @@
+/// What the functions in `OpenACCUtils.h` and `OpenACCUtilsLoop.h` should do,
+/// by their comments. Front ends call these; no pass reaches all of them.
+
+#include "oracles/acc/Utilities.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/OpenACC/OpenACCUtils.h"
+#include "mlir/Dialect/OpenACC/OpenACCUtilsLoop.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "oracles/Inspection.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Regex.h"
+
+using namespace mlir;
+
+namespace accfuzz {
+
+static void askForEnclosingConstruct(Inspection &inspection) {
+  Operation *op = inspection.op, *expected = op->getParentOp();
+  std::string code = "op->getParentOp()";
+  for (; expected &&
+         !isa<acc::ParallelOp, acc::SerialOp, acc::KernelsOp>(expected);
+       expected = expected->getParentOp())
+    code += "->getParentOp()";
+  inspection.expect(
+      {"acc::getEnclosingComputeOp",
+       "acc::getEnclosingComputeOp(*op->getParentRegion()) == $0", code},
+      true, [&] {
+        return acc::getEnclosingComputeOp(*op->getParentRegion()) == expected;
+      });
+}
+
+/// Nothing where the specification's categories leave room for choice.
+static std::optional<acc::VariableTypeCategory> categoryOf(Type type) {
+  auto memref = dyn_cast<MemRefType>(type);
+  if (!memref)
+    return std::nullopt;
+  if (memref.getRank() > 0)
+    return acc::VariableTypeCategory::array;
+  if (memref.getElementType().isIntOrIndexOrFloat())
+    return acc::VariableTypeCategory::scalar;
+  return std::nullopt;
+}
+
+static void askAboutVariable(Inspection &inspection, Value var) {
+  std::optional<Answer> category;
+  if (auto expected = categoryOf(var.getType()))
+    category = std::optional(static_cast<int64_t>(*expected));
+  inspection.expect(
+      {"acc::getTypeCategory", "int64_t(acc::getTypeCategory(op.getVar()))"},
+      category, [&] {
+        return std::optional(static_cast<int64_t>(acc::getTypeCategory(var)));
+      });
+
+  // Any type that a recipe can have must give a name that needs no quotes.
+  inspection.expect(
+      {"acc::getRecipeName",
+       "llvm::Regex(\"^[a-z][A-Za-z0-9_.]*$\").match(acc::getRecipeName("
+       "acc::RecipeKind::private_recipe, op.getVar().getType()))"},
+      acc::isPointerLikeType(var.getType()) ||
+          acc::isMappableType(var.getType()),
+      [&] {
+        static const llvm::Regex identifier("^[a-z][A-Za-z0-9_.]*$");
+        return identifier.match(
+            acc::getRecipeName(acc::RecipeKind::private_recipe, var.getType()));
+      });
+}
+
+static void askAboutEntry(Inspection &inspection) {
+  Operation *op = inspection.op;
+  Attribute name = inspection.property("name");
+  if (auto given = op->getAttrOfType<acc::VarNameAttr>("acc.var_name"))
+    name = StringAttr::get(op->getContext(), given.getName());
+  if (name)
+    inspection.expect(
+        {"acc::getVariableName", "Attribute(StringAttr::get(&context, "
+                                 "acc::getVariableName(op->getResult(0))))"},
+        name, [&] {
+          return Attribute(StringAttr::get(
+              op->getContext(), acc::getVariableName(op->getResult(0))));
+        });
+
+  auto recipe = cast_or_null<SymbolRefAttr>(inspection.property("recipe"));
+  if (!recipe)
+    return;
+  Operation *target = SymbolTable::lookupNearestSymbolFrom(op, recipe);
+  if (!target || target->getName().getStringRef().ends_with(".recipe"))
+    inspection.expect({"acc::isValidSymbolUse",
+                       "acc::isValidSymbolUse(op, op.getRecipeAttr())"},
+                      target != nullptr,
+                      [&] { return acc::isValidSymbolUse(op, recipe); });
+}
+
+/// Gives the last range of `op` constant bounds, so that its count folds. The
+/// text goes into the report.
+#define COUNT_ITERATIONS                                                       \
+  [&](int64_t lower, int64_t upper, int64_t step) {                            \
+    IRRewriter rewriter(op);                                                   \
+    auto set = [&](const MutableOperandRange &range, int64_t value) {          \
+      range[range.size() - 1].set(                                             \
+          arith::ConstantIndexOp::create(rewriter, op.getLoc(), value));       \
+    };                                                                         \
+    set(op.getLowerboundMutable(), lower);                                     \
+    set(op.getUpperboundMutable(), upper);                                     \
+    set(op.getStepMutable(), step);                                            \
+    auto loop = acc::convertACCLoopToSCFParallel(op, rewriter);                \
+    return std::max<int64_t>(                                                  \
+        0, getConstantIntValue(loop.getUpperBound().back()).value_or(-1));     \
+  }
+#define TEXT_OF(...) #__VA_ARGS__
+#define EXPANSION_OF(macro) TEXT_OF(macro)
+
+/// The `passes` oracle tries the other kinds of loop on the helpers that this
+/// conversion shares with the host's, and would name their faults differently.
+static bool isPlainLoop(acc::LoopOp loop) {
+  size_t ranges = loop.getLowerbound().size();
+  if (ranges == 0 || !loop.getRegion().hasOneBlock())
+    return false;
+  auto isSignless = [](Type type) { return type.isSignlessIntOrIndex(); };
+  mlir::Block &body = loop.getBody();
+  return body.getNumArguments() == ranges &&
+         llvm::all_of(body.getArgumentTypes(), isSignless) &&
+         loop.getNumResults() == 0 && isa<acc::YieldOp>(body.back());
+}
+
+static void convertToParallelLoop(Inspection &inspection, acc::LoopOp loop) {
+  if (!isPlainLoop(loop))
+    return;
+  std::optional<ArrayRef<bool>> inclusive = loop.getInclusiveUpperbound();
+  bool isInclusive = inclusive && inclusive->back();
+  constexpr int64_t lower = 2;
+  for (int64_t upper : {-4, 2, 9})
+    for (int64_t step : {1, 3, -1, -3}) {
+      int64_t count = 0;
+      for (int64_t index = lower; (step > 0 ? index < upper : index > upper) ||
+                                  (isInclusive && index == upper);
+           index += step)
+        ++count;
+      OwnedOp scratch(ModuleOp::create(loop.getLoc()));
+      auto op =
+          cast<acc::LoopOp>(OpBuilder(scratch->getRegion(0)).clone(*loop));
+      std::string bounds = llvm::formatv(
+          "/*lower=*/{0}, /*upper=*/{1}, /*step=*/{2}", lower, upper, step);
+      inspection.expect(
+          {"acc::convertACCLoopToSCFParallel",
+           "(" EXPANSION_OF(COUNT_ITERATIONS) ")($0)", bounds},
+          std::optional(count),
+          [&] { return std::optional(COUNT_ITERATIONS(lower, upper, step)); });
+    }
+}
+
+void callAccUtilities(Inspection &inspection) {
+  askForEnclosingConstruct(inspection);
+  const Op &intent = inspection.intent;
+  if (Value var = inspection.operand("var"))
+    askAboutVariable(inspection, var);
+  if (intent.spec->attribute("dataClause") && !intent.results.empty())
+    askAboutEntry(inspection);
+  if (auto loop = dyn_cast<acc::LoopOp>(inspection.op))
+    convertToParallelLoop(inspection, loop);
+}
+
+} // namespace accfuzz
