@@ -86,7 +86,11 @@ static void transformAgain(Generator &generator, const Op &tile,
     return;
   bool tiles = choices.oneIn(2);
   Draft next = generator.draft(tiles ? "omp.tile" : "omp.unroll_heuristic");
-  next.setGroup(tiles ? "applyees" : "applyee", {choices.pick(generated)});
+  // Seldom several, since a verifier cannot see whether those are nested.
+  size_t count = tiles && choices.oneIn(8) ? 2 : 1;
+  next.setGroup(tiles ? "applyees" : "applyee",
+                Values(generated.slice(
+                    choices.below(generated.size() - count + 1), count)));
   generator.emit(std::move(next), choices);
 }
 

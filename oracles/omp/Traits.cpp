@@ -51,8 +51,9 @@ static bool namesMemref(const Case &source, const Op &op) {
 }
 
 static bool isIdleNest(const Case &, const Op &op) {
-  return op.name == "omp.loop_nest" && !anyOp(op, [&](const Op &inner) {
-           return &inner != &op && inner.spec && inner.results.empty() &&
+  return op.name == "omp.loop_nest" && !anyOp(op, [](const Op &inner) {
+           return inner.spec && inner.regions.empty() &&
+                  inner.results.empty() &&
                   !inner.spec->hasTrait("IsTerminator");
          });
 }
