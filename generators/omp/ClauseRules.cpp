@@ -165,6 +165,9 @@ static void prepareHint(Generator &, Draft &draft, Choices &choices) {
     return;
   int hint = choices.pick({0, 0, 1, 2});
   hint |= choices.pick({0, 0, 4, 8});
+  // An implementation may have hints of its own.
+  if (choices.oneIn(64))
+    hint |= 1 << choices.between(4, 30);
   draft.setProperty("hint", hint ? i64Text(hint) : "");
 }
 

@@ -125,12 +125,14 @@ static void prepareWorksharing(Generator &generator, Draft &loop,
   setKeyword(loop, "schedule_kind",
              isChunked ? choices.pick({"static", "dynamic", "guided"})
                        : choices.pick({"auto", "runtime", "distribute"}));
-  if (isChunked && choices.oneIn(2))
+  if (choices.oneIn(isChunked ? 2 : 8))
     loop.setGroup("schedule_chunk",
                   {generator.valueOf(integerType(choices), choices)});
   if (choices.oneIn(2)) {
     setKeyword(loop, "schedule_mod",
-               choices.pick({"none", "monotonic", "nonmonotonic"}));
+               choices.oneIn(16)
+                   ? "simd"
+                   : choices.pick({"none", "monotonic", "nonmonotonic"}));
   } else {
     loop.setProperty("schedule_mod", "");
     loop.setProperty("schedule_simd", "");

@@ -153,8 +153,8 @@ TEST_F(Omp, MendingRemovesEachDefectThatNearMissesMake) {
     });
     return defects;
   };
-  for (unsigned seed = 1; seed < 100000; ++seed) {
-    Case source = generateCase(grammar, seed % 2000);
+  for (unsigned seed = 1; seed < 20000; ++seed) {
+    Case source = generateCase(grammar, seed);
     breakOneRule(source, Choices::fromSeed(seed));
     made.merge(defectsIn(source));
     mendDefects(source);
