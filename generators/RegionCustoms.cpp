@@ -131,7 +131,10 @@ void fillRegionsByCustom(Generator &generator, Draft &draft, Choices &choices) {
 
   Signature signature = signatureOf(generator.result, draft, choices);
   // A symbol with nothing in its region is a declaration.
-  unsigned emptyOdds = spec.hasTrait("SymbolOpInterface") ? 3 : 16;
+  unsigned emptyOdds = spec.hasTrait("SymbolOpInterface") &&
+                               !spec.hasTrait("FunctionOpInterface")
+                           ? 3
+                           : 16;
   for (auto [index, region] : enumerate(spec.regions))
     if (!region.mayBeEmpty || region.isVariadic || !draft.descendants.empty() ||
         !choices.oneIn(emptyOdds))

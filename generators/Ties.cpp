@@ -72,7 +72,7 @@ static TypeConstraint relatedTo(const TypeConstraint &allowed,
           return kind == TypeTie::Same && &type == earlier;
         if (kind == TypeTie::SameShape)
           return type.element.empty() == earlier->element.empty() &&
-                 earlier->is("ShapedType") && agree(kind, *earlier, type);
+                 agree(kind, *earlier, type);
         return type.element == earlier->text || earlier->element == type.text ||
                (!type.element.empty() && type.element == earlier->element);
       });
@@ -80,6 +80,13 @@ static TypeConstraint relatedTo(const TypeConstraint &allowed,
         return related;
     }
   return plainest(allowed);
+}
+
+static TypeConstraint otherThan(const TypeConstraint &allowed,
+                                const TypeInfo &source) {
+  TypeConstraint others =
+      allowed.where([&](const TypeInfo &type) { return &type != &source; });
+  return others.types.empty() ? allowed : others;
 }
 
 std::string Generator::typeFor(const Draft &draft, unsigned group,
@@ -102,6 +109,10 @@ std::string Generator::typeFor(const Draft &draft, unsigned group,
         return suits(spec, tie, group, type, chosen);
       });
     });
+    // One value from one other is a conversion, unless a trait says otherwise.
+    if (spec.isDoubtful() && chosen.size() == 2 && chosen[0] && group == 1 &&
+        spec.results.size() == 1 && spec.regions.empty() && !choices.oneIn(8))
+      narrowed = otherThan(narrowed, *chosen[0]);
     if (spec.isDoubtful() && !choices.oneIn(5))
       narrowed = relatedTo(narrowed, chosen, choices);
     if (!narrowed.types.empty())

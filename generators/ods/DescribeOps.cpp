@@ -72,11 +72,36 @@ static std::optional<TypeTie::Kind> madeBy(StringRef transformer) {
     return TypeTie::Same;
   if (transformer.contains("I1"))
     return TypeTie::BoolOf;
-  if (!capture("(getElementType|EleTy|getPointeeType)[A-Za-z]*\\([$_a-z]*\\)$",
+  if (!capture("(getElementType|EleTy|get(Pointee|Value)Type)[A-Za-z]*\\([$_a-"
+               "z]*\\)$",
                transformer)
            .empty())
     return TypeTie::ElementOf;
   return std::nullopt;
+}
+
+/// The two groups whose types a predicate such as `TCresVTEtIsSameAsOp`
+/// compares.
+static SmallVector<unsigned> comparedGroups(const ods::Operator &op,
+                                            StringRef code) {
+  SmallVector<StringRef> found;
+  if (!Regex(R"re(get(Result|Operand)\(([0-9])\)(\)|\.getType\(\)) == )re"
+             R"re([^&|]*get(Operand)\(([0-9])\))re")
+           .match(code, &found))
+    return {};
+  SmallVector<unsigned> groups;
+  for (unsigned part : {1, 4}) {
+    bool isResult = found[part] == "Result";
+    auto list = isResult ? op.getResults() : op.getOperands();
+    // A position names a group only if no list comes before it.
+    unsigned position = found[part + 1][0] - '0';
+    if (position >= size(list) ||
+        any_of(make_range(list.begin(), list.begin() + position),
+               [](auto &group) { return group.isVariableLength(); }))
+      return {};
+    groups.push_back(position + (isResult ? op.getNumOperands() : 0));
+  }
+  return groups;
 }
 
 static json::Array describeTies(const ods::Operator &op) {
@@ -116,6 +141,11 @@ static json::Array describeTies(const ods::Operator &op) {
         if (record.isSubClassOf(family))
           tie(sharedBy(family),
               indicesOf(record.getValueAsListOfStrings("values")));
+    } else if (const auto *predicate = dyn_cast<ods::PredTrait>(&trait)) {
+      std::string code = predicate->getPredTemplate();
+      tie(StringRef(code).contains("getElementType") ? TypeTie::SameElement
+                                                     : TypeTie::Same,
+          comparedGroups(op, code));
     } else if (name == "Elementwise" || name == "SameTypeOperands" ||
                name.starts_with("SameOperands")) {
       bool hasResults = name == "Elementwise" || name.contains("Result");

@@ -5,6 +5,7 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include "llvm/TableGen/Parser.h"
@@ -36,7 +37,10 @@ Error Records::read(const OdsSource &source) {
   if (!buffer)
     return createFileError(source.file, buffer.getError());
   sources.AddNewSourceBuffer(std::move(*buffer), SMLoc());
-  sources.setIncludeDirs(source.includeFolders);
+  // A dialect's build finds the files beside this one, so they are found here.
+  std::vector<std::string> folders = source.includeFolders;
+  folders.push_back(sys::path::parent_path(source.file).str());
+  sources.setIncludeDirs(folders);
   sources.setVirtualFileSystem(vfs::getRealFileSystem());
   if (TableGenParseFile(sources, keeper))
     return createStringError(source.file + ": TableGen cannot read it");
