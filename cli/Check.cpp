@@ -1,6 +1,8 @@
 #include "cli/Command.h"
+#include "oracles/fortran/Flang.h"
 #include "oracles/tool/Tool.h"
 #include "triage/Files.h"
+#include "triage/Fortran.h"
 #include "triage/Inputs.h"
 #include "triage/Report.h"
 #include "triage/Versions.h"
@@ -8,6 +10,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -35,6 +38,9 @@ struct Checker {
 
   std::vector<Piece> batch = {};
   size_t bytes = 0;
+  /// Who judges the batch: `examiners`, or else the one that has fir-opt.
+  ArrayRef<Examiner> judges = examiners;
+  std::optional<Examiner> firExaminer = {};
   std::map<StringRef, unsigned> statuses = {};
   std::map<std::string, unsigned> skips = {};
   bool hasFailed = false;
@@ -52,29 +58,81 @@ struct Checker {
     if (!files)
       return complain(toString(files.takeError()));
     erase_if(*files, [](StringRef file) {
-      return !file.ends_with(".mlir") && !file.ends_with(".mlirbc");
+      return !isFortranFile(file) && !is_contained({".mlir", ".mlirbc", ".fir"},
+                                                   sys::path::extension(file));
     });
     if (files->empty())
-      complain(path + ": holds no .mlir or .mlirbc file");
+      complain(path + ": holds no .mlir or .mlirbc file, nor FIR or Fortran");
     for (const std::string &file : *files)
       addFile(file);
   }
 
+  /// For a file that no oracle gets to see.
+  void refuse(const std::string &path, StringRef status,
+              const std::string &message) {
+    flush();
+    show({path, 0, {}}, status, {}, message);
+    complain(message);
+  }
+
+  void add(Piece piece, ArrayRef<Examiner> itsJudges) {
+    if (itsJudges.data() != judges.data() || bytes > batchBytes)
+      flush();
+    judges = itsJudges;
+    bytes += piece.chunk.contents.size();
+    batch.push_back(std::move(piece));
+  }
+
+  /// Null, with the file counted as unsupported, if flang cannot be had.
+  Flang *flangFor(const std::string &path, StringRef language) {
+    Expected<Flang &> flang =
+        examiners[0].session.grammar.dialect == "acc"
+            ? Flang::find()
+            : createStringError("that is done only for the acc dialect");
+    if (!flang) {
+      refuse(path, "unsupported",
+             formatv("{0}: {1} is read with flang, but {2}", path, language,
+                     toString(flang.takeError())));
+      return nullptr;
+    }
+    if (!firExaminer)
+      firExaminer.emplace(Examiner{flang->session(), examiners[0].limits});
+    return &*flang;
+  }
+
+  void addFortran(const std::string &path) {
+    Flang *flang = flangFor(path, "Fortran");
+    if (!flang)
+      return;
+    auto [ir, verdict] = flang->lowerFile(path, firExaminer->limits);
+    if (!ir.empty())
+      return add({path, 0, {std::move(ir)}}, *firExaminer);
+    if (!verdict.skips.empty())
+      return refuse(path, "unsupported", path + ": " + verdict.skips[0]);
+    for (Fault &fault : verdict.faults) {
+      fault.oracle = flangOracle;
+      fault.firstDetail = fault.detail;
+    }
+    flush();
+    record({path, 0, {}, {std::move(verdict)}});
+  }
+
   void addFile(const std::string &path) {
     Expected<std::string> contents = readInput(path);
+    if (contents && isFortranFile(path))
+      return addFortran(path);
     Expected<std::vector<Chunk>> chunks =
         contents ? splitIntoChunks(path, *contents) : contents.takeError();
-    if (!chunks) {
-      flush();
-      std::string message = toString(chunks.takeError());
-      show({path, 0, {}}, "rejected", {}, message);
-      return complain(message);
-    }
+    if (!chunks)
+      return refuse(path, "rejected", toString(chunks.takeError()));
+    // A tool that the user has named may well know FIR itself.
+    bool needsFirOpt = !examiners[0].session.dialect.tool &&
+                       !isBytecode(*contents) && usesFir(*contents);
+    if (needsFirOpt && !flangFor(path, "FIR"))
+      return;
     for (auto [index, chunk] : enumerate(*chunks))
-      batch.push_back({path, index, std::move(chunk)});
-    bytes += contents->size();
-    if (bytes > batchBytes)
-      flush();
+      add({path, index, std::move(chunk)},
+          needsFirOpt ? ArrayRef(*firExaminer) : examiners);
   }
 
   void flush() {
@@ -82,12 +140,12 @@ struct Checker {
     for (const Piece &piece : batch)
       items.push_back({&piece.chunk.contents, plan});
     // Each but the last keeps its verdicts, to be shown with the last one's.
-    for (const Examiner &examiner : examiners)
+    for (const Examiner &examiner : judges)
       examiner.judgeEach(items, [&](size_t i, Expected<Verdict> verdict) {
         batch[i].verdicts.push_back(
             verdict ? std::move(*verdict)
                     : Verdict::ourFailure(toString(verdict.takeError())));
-        if (batch[i].verdicts.size() == examiners.size())
+        if (batch[i].verdicts.size() == judges.size())
           record(batch[i]);
       });
     batch.clear();
@@ -136,7 +194,7 @@ struct Checker {
   std::map<std::string, std::string> versionsOf(const Piece &piece,
                                                 const Fault &fault) const {
     std::map<std::string, std::string> versions;
-    if (examiners.size() > 1)
+    if (piece.verdicts.size() > 1)
       for (auto [examiner, verdict] : zip(examiners, piece.verdicts))
         versions[examiner.session.dialect.tool->label] =
             standingOf(fault, verdict);

@@ -2,6 +2,7 @@
 #include "fuzzers/Campaign.h"
 #include "fuzzers/Worker.h"
 #include "oracles/Offloading.h"
+#include "oracles/fortran/Flang.h"
 #include "oracles/tool/Tool.h"
 #include "triage/Report.h"
 #include "llvm/ADT/StringExtras.h"
@@ -90,13 +91,17 @@ struct StatusLine {
 
 } // namespace
 
-static void replay(Catalogue &catalogue, const Examiner &examiner) {
+static void replay(Catalogue &catalogue, const Examiner &examiner,
+                   bool runsFlang) {
   if (catalogue.entries.empty())
     return;
-  std::vector<Finding> fixed = catalogue.expire(examiner);
+  std::vector<Finding> fixed = catalogue.expire(examiner, runsFlang);
+  size_t failing = count_if(catalogue.entries, [&](const Finding &entry) {
+    return runsFlang || entry.oracle != flangOracle;
+  });
   errs() << formatv("Known findings: {0} still fail and are stepped around; "
                     "{1} no longer fail.\n",
-                    catalogue.entries.size(), fixed.size());
+                    failing, fixed.size());
 
   // With no overlay, a fault that is still there may be silent or change name.
   StringRef label = edgeCounters().empty()
@@ -147,6 +152,10 @@ ExitStatus runFuzz(const Command &command) {
   for (const Examiner &each : examiners)
     plans.emplace_back(stockTool.tool(each),
                        chooseTargets(targets, each.session));
+  bool runsFlang = is_contained(targets, flangOracle);
+  if (runsFlang)
+    if (Error error = Flang::find().takeError())
+      fail("--target: cannot run flang: " + toString(std::move(error)));
   std::unique_ptr<Store> store = orFail(Store::open(out, warn));
   std::signal(SIGINT, onInterrupt);
   std::signal(SIGTERM, onInterrupt);
@@ -161,7 +170,7 @@ ExitStatus runFuzz(const Command &command) {
     errs() << "Offloading to " << localDevice().name << ".\n";
   // A tool only marks what it finds as known, so nothing needs to expire.
   if (isLinked)
-    replay(catalogue, examiner);
+    replay(catalogue, examiner, runsFlang);
   for (const Examiner &each : examiners)
     for (const std::string &note : each.session.grammar.notes)
       warn((isLinked ? "" : each.session.dialect.tool->label + ": ") + note);

@@ -31,6 +31,7 @@ ArrayRef<Target> allTargets() {
       {"syntaxpasses", InputKind::Valid, {"passes"}, 4},
       {"execution", InputKind::Program, {"execution"}, 1},
       {"agreement", InputKind::Valid, {"agreement"}, 1, /*isDefault=*/false},
+      {"flang", InputKind::Valid, {"flang"}, 1, /*isDefault=*/false},
       {"offload", InputKind::Program, {"offload"}, 1, /*isDefault=*/false}};
   return targets;
 }
@@ -52,6 +53,8 @@ std::string Target::rowName(const LinkedDialect &dialect) const {
 }
 
 static StringRef whyUnfit(StringRef oracle, const LinkedDialect &dialect) {
+  if (oracle == "flang" && dialect.grammar->dialect != "acc")
+    return "only acc cases are written as Fortran";
   if ((oracle == "accessors" && !dialect.callAccessors) ||
       (oracle == "builders" && !dialect.callBuilders))
     return "no calls into the dialect's C++ API are linked";

@@ -36,6 +36,8 @@ ArrayRef<Oracle> allOracles() {
        deviceVariants, checkPasses},
       {"agreement", "other builds read a module as this one does", true, 1,
        checkAgreement},
+      {"flang", "as Fortran, it comes back from flang with the same meaning",
+       false, 1, checkFlang},
       {"offload", "a device gives the reference's results", false, versionCount,
        checkOffload}};
   return oracles;

@@ -58,6 +58,7 @@ Verdict checkExecutionRoundTrip(const Subject &subject, unsigned device);
 Verdict checkPasses(const Subject &subject, unsigned device);
 Verdict checkOffload(const Subject &subject, unsigned version);
 Verdict checkAgreement(const Subject &subject, unsigned variant);
+Verdict checkFlang(const Subject &subject, unsigned variant);
 Verdict checkBuilders(const Subject &subject, unsigned variant);
 
 /// Runs a check under a guard. `argument` is read only after a crash.

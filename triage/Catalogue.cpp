@@ -1,6 +1,7 @@
 #include "triage/Catalogue.h"
 
 #include "corpus/Corpus.h"
+#include "oracles/fortran/Flang.h"
 #include "triage/Store.h"
 
 using namespace llvm;
@@ -31,18 +32,21 @@ Error Catalogue::addFolder(StringRef folder, StringRef dialect, Warn warn) {
   return Error::success();
 }
 
-std::vector<Finding> Catalogue::expire(const Examiner &examiner) {
+std::vector<Finding> Catalogue::expire(const Examiner &examiner,
+                                       bool runsFlang) {
+  std::vector<Finding> tried, fixed;
+  for (Finding &entry : std::exchange(entries, {}))
+    (runsFlang || entry.oracle != flangOracle ? tried : entries)
+        .push_back(std::move(entry));
   SmallVector<Examiner::Item> items;
-  for (const Finding &entry : entries)
+  for (const Finding &entry : tried)
     items.push_back(
         {&entry.reproducer(), Plan::toShow(entry.oracle, entry.pass)});
-  std::vector<Finding> failing, fixed;
   examiner.judgeEach(items, [&](size_t i, Expected<Verdict> result) {
     std::optional<Verdict> verdict = expectedToOptional(std::move(result));
-    bool stillFails = verdict && verdict->find(entries[i].signature);
-    (stillFails ? failing : fixed).push_back(entries[i]);
+    bool stillFails = verdict && verdict->find(tried[i].signature);
+    (stillFails ? entries : fixed).push_back(tried[i]);
   });
-  entries = std::move(failing);
   return fixed;
 }
 

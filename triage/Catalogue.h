@@ -17,8 +17,9 @@ public:
                         Warn warn);
 
   /// Runs each reproducer in a child process, and removes and returns the
-  /// entries that no longer fail.
-  std::vector<Finding> expire(const Examiner &examiner);
+  /// entries that no longer fail. Those of the `flang` oracle take a compiler,
+  /// so without `runsFlang` they stay untried.
+  std::vector<Finding> expire(const Examiner &examiner, bool runsFlang = false);
 
   const Finding *find(llvm::StringRef signature) const;
 

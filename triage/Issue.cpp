@@ -1,3 +1,5 @@
+#include "oracles/fortran/Flang.h"
+#include "triage/Fortran.h"
 #include "triage/Handover.h"
 #include "triage/Versions.h"
 #include "llvm/ADT/StringExtras.h"
@@ -57,11 +59,24 @@ StringRef describe(Severity severity) {
   llvm_unreachable("unknown severity");
 }
 
+/// Empty unless Fortran shows the finding.
+static std::string fortranOpening(const Finding &finding) {
+  auto source = finding.files.find(fortranFile),
+       command = finding.files.find(fortranCommandFile);
+  if (source == finding.files.end() || command == finding.files.end())
+    return {};
+  return "This Fortran, as " + inlineCode(fortranFile) + ", shows it:\n\n" +
+         codeBlock("fortran", source->second) +
+         codeBlock("sh", command->second);
+}
+
 std::string writeIssue(const Finding &finding) {
-  std::string text = "# [mlir][" + finding.dialect + "] " +
-                     inlineCode(finding.signature) + "\n\n";
-  text += (describe(finding.severity) + " " + describe(finding.reach) + "\n\n")
-              .str();
+  bool isFlangs = finding.oracle == flangOracle;
+  std::string text = (isFlangs ? "# [flang][" : "# [mlir][") + finding.dialect +
+                     "] " + inlineCode(finding.signature) + "\n\n" +
+                     fortranOpening(finding);
+  text += describe(finding.severity).str() +
+          (isFlangs ? "" : " " + describe(finding.reach).str()) + "\n\n";
   if (!finding.cause.empty())
     text += "Cause, in " + inlineCode(finding.function) + ":\n\n" +
             codeBlock("text", finding.cause);
@@ -70,7 +85,8 @@ std::string writeIssue(const Finding &finding) {
 
   for (const char *name :
        {"reproducer.mlir", "spelled.mlir", "swapped.mlir", "output.mlir"})
-    if (auto file = finding.files.find(name); file != finding.files.end())
+    if (auto file = finding.files.find(name);
+        file != finding.files.end() && !isFlangs)
       text +=
           inlineCode(name) + ":\n\n" +
           (json::isUTF8(file->second) ? codeBlock("mlir", file->second)

@@ -1,9 +1,11 @@
 #include "triage/Triager.h"
 
 #include "oracles/Runs.h"
+#include "oracles/fortran/Flang.h"
 #include "oracles/tool/Tool.h"
 #include "runtime/host/HostBackend.h"
 #include "triage/Files.h"
+#include "triage/Fortran.h"
 #include "triage/Handover.h"
 #include "triage/Reducer.h"
 #include "triage/Versions.h"
@@ -149,10 +151,14 @@ Expected<const Finding *> Triager::record(const std::string &input,
   if (fault.action == Action::RunPass &&
       fault.severity == Severity::WrongResult)
     finding.detail += askTheJit(examiner, finding);
-  demonstrate(finding, fault, stockTool, examiner.limits);
+  // For flang, the MLIR is only the recipe for the Fortran.
+  bool isShownByMlir = fault.oracle != flangOracle;
+  if (isShownByMlir)
+    demonstrate(finding, fault, stockTool, examiner.limits);
+  tryFortran(finding, fault, examiner);
   if (fault.action == Action::CallApi && !fault.shouldBeRejected)
     finding.files["test.cpp"] = writeGoogleTest(finding, fault);
-  else if (fault.action != Action::Offload)
+  else if (fault.action != Action::Offload && isShownByMlir)
     finding.files["test.mlir"] = writeLitTest(finding, fault);
   finding.files["original.mlir"] = input;
   finding.files["detail.txt"] = StringRef(finding.detail).rtrim().str() + "\n";

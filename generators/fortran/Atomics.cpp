@@ -16,6 +16,8 @@ Intent Translator::atomicStatement(const Op &op, const Op &first,
                                    Lines &lines) {
   ValueId address = hostValue(first.group("x")[0]);
   VariableType type = VariableType::of(source.typeOf(address), "");
+  if (!type.isNumeric())
+    type.element = "integer";
   const Variable &x = locals.get(address, type);
   std::string target = x.firstElement();
   Intent intent{op.name, "atomic"};

@@ -104,7 +104,7 @@ static void legalizeLoop(Intent &intent, Context &context) {
 
 /// How many tightly nested DO loops the op needs.
 static size_t depthOf(const Op &loop) {
-  size_t depth = std::max<size_t>(1, loop.group("lowerbound").size());
+  size_t depth = 1;
   for (const ClauseEntry &entry : loop.clause("collapse")->entries)
     depth = std::max<size_t>(depth, std::stoi(entry.value));
   for (const ClauseEntry &entry : loop.clause("tile")->entries)
@@ -148,8 +148,12 @@ Lines Translator::loop(const Op &op, Context context, Intent *combinedWith) {
   if (combinedWith)
     moveLoopClauses(*combinedWith, intent);
 
+  // Further dimensions become plain DO loops, if they have something to repeat.
+  size_t depth = depthOf(head);
+  if (!op.regions[0].empty() && op.regions[0][0].ops.size() > 1)
+    depth = std::max(depth, op.group("lowerbound").size());
   SmallVector<std::string> headers;
-  for (size_t i = 0, depth = depthOf(head); i < depth; ++i) {
+  for (size_t i = 0; i < depth; ++i) {
     auto bound = [&](StringRef group, std::string otherwise) {
       std::string text =
           i < op.group(group).size() ? integer(op.group(group)[i]) : otherwise;

@@ -184,6 +184,10 @@ Lines Translator::loneDataOp(const Op &op, Context context) {
   // An exit op knows the clause, and its entry op the variable.
   const Op *entry = definers.lookup(values[0]);
   Place place = placeOf(op);
+  // Elsewhere there are no queues for each device type.
+  if (!op.clause("async")->entries.empty() && place != Place::Update &&
+      place != Place::Privatizing)
+    place = Place::Region;
   if (place == Place::Declare || place == Place::ModuleStart) {
     declare(values, /*inModule=*/false);
     return {};

@@ -44,7 +44,7 @@ std::string Translator::integer(ValueId value, bool mustBeLiteral) {
 std::string Translator::argument(ValueId value, StringRef role,
                                  bool literalsOnly) {
   if (role == "if" || role == "self")
-    return (conditionCount++ % 2 ? ".not. " : "") +
+    return (definers.contains(value) ? ".not. " : "") +
            locals.get(value, {"logical"}).name;
   if ((role == "tile" || role == "static") && source.typeOf(value) == "i8")
     return "*";

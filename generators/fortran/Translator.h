@@ -84,7 +84,7 @@ private:
   /// A subroutine has one `declare_enter` for all its directives.
   Intent declared{"acc.declare_enter", "declare"};
   llvm::DenseSet<ValueId> declaredValues;
-  unsigned routineCount = 0, conditionCount = 0;
+  unsigned routineCount = 0;
 };
 
 } // namespace accfuzz::fortran
