@@ -154,7 +154,7 @@ Lines Translator::loop(const Op &op, Context context, Intent *combinedWith) {
     depth = std::max(depth, op.group("lowerbound").size());
   SmallVector<std::string> headers;
   for (size_t i = 0; i < depth; ++i) {
-    auto bound = [&](StringRef group, std::string otherwise) {
+    auto bound = [&](StringRef group, const std::string &otherwise) {
       std::string text =
           i < op.group(group).size() ? integer(op.group(group)[i]) : otherwise;
       if (group == "step" && text == "0")

@@ -24,7 +24,8 @@ struct Fortran : Test {
   Session session{accDialect()};
 };
 
-struct ThroughFlang : Fortran {
+class ThroughFlang : public Fortran {
+protected:
   void SetUp() override {
     llvm::Expected<Flang &> found = Flang::find();
     if (!found)
