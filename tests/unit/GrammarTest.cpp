@@ -8,8 +8,9 @@
 #include "generators/acc/AccRules.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
-#include <absl/strings/str_replace.h>
 #include <gmock/gmock.h>
+
+#include <absl/strings/str_replace.h>
 
 using namespace accfuzz;
 using namespace testing;
