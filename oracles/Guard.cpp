@@ -268,7 +268,11 @@ void std::__glibcxx_assert_fail(const char *file, int line, const char *,
 /// one, and a fatal report must not be lost.
 extern "C" void __asan_on_error() {
   accfuzz::State &state = accfuzz::state;
-  state.isReportMuted = state.escape && !state.showsReports;
+  // With `allow_user_segv_handler=0`, ASan has kept the signals.
+  struct sigaction current = {};
+  sigaction(SIGSEGV, nullptr, &current);
+  state.isReportMuted = state.escape && !state.showsReports &&
+                        current.sa_sigaction == accfuzz::onCrashSignal;
   static int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
   if (state.isReportMuted)
     accfuzz::sendReportsTo(nowhere);
