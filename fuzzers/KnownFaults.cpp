@@ -15,11 +15,28 @@ StringSet<> replayKnownFaults(Session &session) {
     ExitOnError("ACCFUZZ_KNOWN: ", 2)(catalogue.addFolder(
         folder, session.grammar.dialect,
         [](const Twine &warning) { errs() << warning << "\n"; }));
-  for (const Finding &fixed : catalogue.expire({session}))
-    errs() << "No longer fails: " << fixed.signature << "\n";
-  StringSet<> known;
+  SmallVector<Examiner::Item> items;
   for (const Finding &entry : catalogue.entries)
-    known.insert(entry.signature);
+    items.push_back(
+        {&entry.reproducer(), Plan::toShow(entry.oracle, entry.pass)});
+
+  StringSet<> known;
+  Examiner{session}.judgeEach(items, [&](size_t i, Expected<Verdict> result) {
+    const std::string &signature = catalogue.entries[i].signature;
+    Verdict verdict = expectedToOptional(std::move(result)).value_or(Verdict());
+    if (verdict.find(signature)) {
+      known.insert(signature);
+      return;
+    }
+    if (verdict.faults.empty())
+      errs() << "No longer fails: " << signature << "\n";
+    // With assertions in all of MLIR, or ASan, it may be caught elsewhere.
+    for (const Fault &fault : verdict.faults) {
+      errs() << "Known as `" << fault.signature()
+             << "` in this build: " << signature << "\n";
+      known.insert(fault.signature());
+    }
+  });
   return known;
 }
 

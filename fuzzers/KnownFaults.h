@@ -9,7 +9,7 @@ namespace accfuzz {
 
 /// The signatures of the built-in catalogue that this MLIR still has, and of
 /// the folder that `ACCFUZZ_KNOWN` names. None if `ACCFUZZ_FROM_SCRATCH` is
-/// set.
+/// set. An entry whose reproducer now shows another fault stands for that one.
 llvm::StringSet<> replayKnownFaults(Session &session);
 
 struct NewFault {
