@@ -12,6 +12,9 @@ namespace accfuzz {
 static const Grammar *fuzzedGrammar;
 static InputKind fuzzedKind;
 static std::vector<std::string> dictionary;
+static bool hasBeenCalled = false;
+
+bool hasMutated() { return hasBeenCalled; }
 
 void mutateFor(const Grammar &grammar, const Target &target) {
   fuzzedGrammar = &grammar;
@@ -56,6 +59,7 @@ static void mutateChoices(std::vector<uint8_t> &bytes, Choices &random) {
 
 static size_t mutate(uint8_t *data, size_t size, size_t maxSize,
                      unsigned seed) {
+  hasBeenCalled = true;
   Choices random = Choices::fromSeed(uint64_t{seed} + 1);
   if (!fuzzedGrammar || random.oneIn(16))
     return LLVMFuzzerMutate(data, size, maxSize);

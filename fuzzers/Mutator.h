@@ -14,6 +14,9 @@ namespace accfuzz {
 constexpr const char *tunedFlags[] = {"-entropic=0", "-use_counters=0",
                                       "-print_funcs=0"};
 
+/// False while libFuzzer is still replaying its corpus.
+bool hasMutated();
+
 /// Tells the mutator what this process fuzzes.
 void mutateFor(const Grammar &grammar, const Target &target);
 

@@ -233,6 +233,25 @@ void TargetRunner::runAll(
   }
 }
 
+static std::string complaintOf(const Fault &fault) {
+  std::string complaint = passName(fault.pass).str() + fault.symptom +
+                          StringRef(fault.detail).split('\n').first.str();
+  erase_if(complaint, isDigit);
+  return complaint;
+}
+
+bool TargetRunner::hasTimeToName(const std::string &complaint,
+                                 bool seemsKnown) const {
+  if (!budgetsNaming)
+    return !seemsKnown;
+  // A message that is rare for the pass hints at another cause.
+  bool isRare = complaints.lookup(complaint) < 2;
+  double spent = cpuSeconds();
+  return namingSeconds <= (!seemsKnown ? 10 + 0.5 * spent
+                           : isRare    ? 0.3 * spent
+                                       : 0.03 * spent);
+}
+
 void TargetRunner::settleNames(Verdict &verdict, const std::string &input) {
   verdict.hasBrokenPass = true;
   for (Fault &fault : std::exchange(verdict.faults, {})) {
@@ -241,25 +260,21 @@ void TargetRunner::settleNames(Verdict &verdict, const std::string &input) {
       continue;
     }
     bool seemsKnown = mayBeKnown(session, input, fault, known);
-    // A message that is rare for the pass hints at another cause.
-    std::string complaint = passName(fault.pass).str() + fault.symptom +
-                            StringRef(fault.detail).split('\n').first.str();
-    erase_if(complaint, isDigit);
-    unsigned &timesNamed = complaints[complaint];
-    bool isRare = timesNamed < 2;
-    double start = cpuSeconds(), allowed = !seemsKnown ? 10 + 0.5 * start
-                                           : isRare    ? 0.3 * start
-                                                       : 0.03 * start;
-    if (budgetsNaming ? namingSeconds > allowed : seemsKnown) {
+    std::string complaint = complaintOf(fault);
+    if (!hasTimeToName(complaint, seemsKnown)) {
       verdict.add(
           Verdict::skipped("passes: a fault of " + passName(fault.pass).str() +
                            (seemsKnown ? " was taken for a known one"
                                        : " found no time to be named")));
       continue;
     }
-    verdict.add(nameFault({session}, input, fault));
-    namingSeconds += cpuSeconds() - start;
-    ++timesNamed;
+    double start = cpuSeconds();
+    Fault named = nameFault({session}, input, fault);
+    double taken = cpuSeconds() - start;
+    namingSeconds += taken;
+    secondsNamingKnown += known.contains(named.signature()) ? taken : 0;
+    ++complaints[complaint];
+    verdict.add(std::move(named));
   }
 }
 

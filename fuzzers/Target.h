@@ -84,11 +84,14 @@ public:
   /// Whether to name some of those too, and to bound the time that naming
   /// takes. Both go by the clock.
   bool budgetsNaming = false;
+  /// CPU time spent on naming, and the part that ended at a known name.
+  double namingSeconds = 0, secondsNamingKnown = 0;
 
 private:
+  /// `complaint` is the fault's pass and message.
+  bool hasTimeToName(const std::string &complaint, bool seemsKnown) const;
   void settleNames(Verdict &verdict, const std::string &input);
 
-  double namingSeconds = 0;
   /// How many faults have been named, by pass and message.
   llvm::StringMap<unsigned> complaints;
   llvm::StringSet<> rareShapes;

@@ -24,6 +24,7 @@ namespace accfuzz {
 /// Abandoned crashes leak, so a worker that has grown by this much is replaced.
 constexpr unsigned maxGrowthMegabytes = 384;
 constexpr std::chrono::milliseconds reportInterval(200);
+constexpr unsigned timedCases = 16;
 /// A batch costs a tool some twenty processes, whatever its size.
 constexpr size_t firstBatchSize = 128, maxBatchSize = 16384;
 
@@ -48,15 +49,23 @@ public:
     setup.memory.inputSize = std::min(bytes.size(), setup.memory.input.size());
     std::copy_n(bytes.begin(), setup.memory.inputSize,
                 setup.memory.input.begin());
+    // Reading the CPU clock is a system call, so only some cases are timed.
+    bool isTimed = ++caseCount % timedCases == 0;
+    double start = isTimed ? cpuSeconds() - runner.namingSeconds : 0;
     Verdict verdict = runner.run(bytes);
+    bool isCutShort = crashCount() != earlierCrashes || verdict.hasBrokenPass;
+    if (isTimed && isCutShort)
+      knownSeconds +=
+          timedCases * (cpuSeconds() - runner.namingSeconds - start);
+    if (hasMutated() && !std::exchange(hasStarted, true))
+      restartSeconds = cpuSeconds();
     for (const Fault &fault : verdict.faults)
       noteFault(fault, [&] { return runner.textOf(bytes); });
     runner.stepAround(verdict);
     std::ranges::transform(edges, edgeCounters(), edges.begin(), std::bit_or());
 
     // One that crashes would do so again in each worker that loads the corpus.
-    bool isWorthKeeping =
-        crashCount() == earlierCrashes && !verdict.hasBrokenPass;
+    bool isWorthKeeping = !isCutShort;
     bool isSpoiled = hasPassedLimit() || showsCorruption(verdict, bytes);
     auto now = std::chrono::steady_clock::now();
     if (now - lastReport < reportInterval && !isSpoiled)
@@ -139,6 +148,11 @@ private:
     double now = cpuSeconds();
     statistics.targets[row]["microseconds"] =
         (now - std::exchange(lastClock, now)) * 1e6;
+    knownSeconds += std::exchange(runner.secondsNamingKnown, 0);
+    statistics.targets[row]["knownMicroseconds"] =
+        std::exchange(knownSeconds, 0) * 1e6;
+    statistics.targets[row]["restartMicroseconds"] =
+        std::exchange(restartSeconds, 0) * 1e6;
     json::Object ops;
     for (auto &[signature, names] : std::exchange(newOps, {}))
       ops[signature] = json::Array(map_range(names, jsonText));
@@ -154,6 +168,11 @@ private:
   std::chrono::steady_clock::time_point lastReport =
       std::chrono::steady_clock::now();
   double lastClock = cpuSeconds();
+  /// Lost since the last report: on cases that a fault cut short, and on
+  /// replaying the corpus.
+  double knownSeconds = 0, restartSeconds = 0;
+  uint64_t caseCount = 0;
+  bool hasStarted = false;
   unsigned startMegabytes = peakMegabytes();
 };
 

@@ -125,6 +125,9 @@ std::string generalize(StringRef message) {
     message = message.split("' ").second;
   else if (message.starts_with("'") && message.contains("' op "))
     message = message.split("' op ").second;
+  if (message.starts_with("invalid properties {"))
+    return "invalid properties for op " +
+           message.rsplit("} for op ").second.split(':').first.str();
   message = message.split(", but").first.split(": ").first;
 
   std::string general;

@@ -258,6 +258,10 @@ std::vector<Fault> possibleNames(const Fault &fault, const Case &input,
   if (rules) {
     append_range(passes, rules->builtOn(fault.pass));
     traits = rules->traitsOf(input);
+    if (rules->foremostTraitOf && fault.severity == Severity::WrongResult)
+      if (auto foremost = find(traits, rules->foremostTraitOf(fault.pass));
+          foremost != traits.end())
+        std::rotate(traits.begin(), foremost, foremost + 1);
   }
   std::vector<Fault> names;
   auto add = [&](const std::string &symptom, StringRef trait = {}) {

@@ -30,6 +30,9 @@ struct PassRules {
   std::vector<llvm::StringRef> (*traitsOf)(const Case &source);
   /// The pass whose code deals with `trait` when `pass` runs: mostly itself.
   llvm::StringRef (*handlerOf)(llvm::StringRef pass, llvm::StringRef trait);
+  /// The trait that explains a wrong result of `pass` before any other. Both
+  /// the function and its answer may be absent.
+  llvm::StringRef (*foremostTraitOf)(llvm::StringRef pass) = nullptr;
 };
 
 inline llvm::StringRef passName(llvm::StringRef pass) {

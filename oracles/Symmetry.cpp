@@ -10,16 +10,21 @@ using namespace llvm;
 
 namespace accfuzz {
 
+static bool mentions(const Subject &subject, StringRef attribute) {
+  return any_of(subject.ops, [&](auto pair) {
+    return any_of(pair.first->properties, [&](const NamedAttr &property) {
+      return StringRef(property.text).contains(attribute);
+    });
+  });
+}
+
 static Verdict checkSwap(const Subject &subject, StringRef one,
                          StringRef other) {
   Session &session = *subject.session;
   std::string first = enumAttribute(*session.grammar.deviceType, one);
   std::string second = enumAttribute(*session.grammar.deviceType, other);
-  if (none_of(subject.ops, [&](auto pair) {
-        return any_of(pair.first->properties, [&](const NamedAttr &property) {
-          return StringRef(property.text).contains(first);
-        });
-      }))
+  // With both in the module, the exchange is the same from either side.
+  if (!mentions(subject, first) || (other < one && mentions(subject, second)))
     return {};
 
   std::string argument = first + "\n" + second;

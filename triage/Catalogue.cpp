@@ -2,6 +2,7 @@
 
 #include "corpus/Corpus.h"
 #include "oracles/fortran/Flang.h"
+#include "triage/Naming.h"
 #include "triage/Store.h"
 
 using namespace llvm;
@@ -42,9 +43,15 @@ std::vector<Finding> Catalogue::expire(const Examiner &examiner,
   for (const Finding &entry : tried)
     items.push_back(
         {&entry.reproducer(), Plan::toShow(entry.oracle, entry.pass)});
-  examiner.judgeEach(items, [&](size_t i, Expected<Verdict> result) {
-    std::optional<Verdict> verdict = expectedToOptional(std::move(result));
-    bool stillFails = verdict && verdict->find(tried[i].signature);
+  // A reproducer is reduced already, so its names can be read off it.
+  examiner.judgeEachUnnamed(items, [&](size_t i, Expected<Verdict> result) {
+    Verdict verdict = expectedToOptional(std::move(result)).value_or(Verdict());
+    bool stillFails = any_of(verdict.faults, [&](const Fault &fault) {
+      return fault.isProvisional
+                 ? mayBeKnown(examiner.session, tried[i].reproducer(), fault,
+                              {tried[i].signature})
+                 : fault.signature() == tried[i].signature;
+    });
     (stillFails ? entries : fixed).push_back(tried[i]);
   });
   return fixed;

@@ -62,9 +62,15 @@ static Verdict verdictFromJson(const json::Value &value) {
   return verdict;
 }
 
-void Examiner::judgeEach(
-    ArrayRef<Item> items,
-    function_ref<void(size_t, Expected<Verdict>)> receive) const {
+void Examiner::judgeEach(ArrayRef<Item> items, Receive receive) const {
+  judgeEachUnnamed(items, [&](size_t i, Expected<Verdict> verdict) {
+    if (verdict)
+      nameFaults(*this, *items[i].input, *verdict);
+    receive(i, std::move(verdict));
+  });
+}
+
+void Examiner::judgeEachUnnamed(ArrayRef<Item> items, Receive receive) const {
   size_t largest = 0;
   for (const Item &item : items)
     largest = std::max(largest, item.input->size());
@@ -89,9 +95,7 @@ void Examiner::judgeEach(
       [&](size_t i, Expected<json::Value> result) {
         if (!result)
           return receive(i, result.takeError());
-        Verdict verdict = verdictFromJson(*result);
-        nameFaults(*this, *items[i].input, verdict);
-        receive(i, std::move(verdict));
+        receive(i, verdictFromJson(*result));
       });
 }
 

@@ -19,12 +19,12 @@ struct Examiner {
     Plan plan;
   };
 
-  void judgeEach(
-      llvm::ArrayRef<Item> items,
-      llvm::function_ref<void(size_t, llvm::Expected<Verdict>)> receive) const;
+  using Receive = llvm::function_ref<void(size_t, llvm::Expected<Verdict>)>;
+  void judgeEach(llvm::ArrayRef<Item> items, Receive receive) const;
   llvm::Expected<Verdict> judge(const std::string &input,
                                 const Plan &plan) const;
-  /// Leaves the faults of passes provisional.
+  /// These leave the faults of passes provisional.
+  void judgeEachUnnamed(llvm::ArrayRef<Item> items, Receive receive) const;
   llvm::Expected<Verdict> judgeUnnamed(const std::string &input,
                                        const Plan &plan) const;
   /// The fault with this signature, if `input` shows it.

@@ -104,11 +104,16 @@ std::string writeGoogleTest(const Finding &finding, const Fault &fault) {
   erase_if(name, [](char c) { return !isAlnum(c); });
   return formatv(
       R"(#include "mlir/AsmParser/AsmParser.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/OpenACC/OpenACC.h"
+#include "mlir/Dialect/OpenACC/OpenACCUtils.h"
+#include "mlir/Dialect/OpenACC/OpenACCUtilsLoop.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/Parser/Parser.h"
+#include "llvm/Support/Regex.h"
 #include "gtest/gtest.h"
 
 using namespace mlir;

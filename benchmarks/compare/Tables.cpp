@@ -125,6 +125,15 @@ static std::string lossTable(const Contender &ours) {
       [](const Run &run) { return run.statistics.total("restarts"); });
   add("cases that crash", "{0:P1}",
       [](const Run &run) { return share(run, "crashes", "cases"); });
+  add("workers' time on replaying the corpus after a start", "{0:P1}",
+      [](const Run &run) {
+        return share(run, "restartMicroseconds", "microseconds");
+      });
+  add("workers' time on cases that a fault cut short, and on naming known "
+      "faults",
+      "{0:P1}", [](const Run &run) {
+        return share(run, "knownMicroseconds", "microseconds");
+      });
   add("CPU time outside the workers: start-up, triage and reduction", "{0:P1}",
       [](const Run &run) {
         return 1 - run.statistics.total("microseconds") / 1e6 /

@@ -10,6 +10,7 @@ const LinkedDialect &accDialect();
 
 const PassRules &accPassRules();
 std::vector<llvm::StringRef> accTraitsOf(const Case &source);
+constexpr llvm::StringRef privatizedTrait = "a privatized variable";
 bool isTraitOfConstruct(llvm::StringRef name);
 void callAccAccessors(Inspection &inspection);
 void callAccQueries(Inspection &inspection);

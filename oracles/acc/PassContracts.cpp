@@ -79,9 +79,17 @@ static StringRef handlerOf(StringRef pass, StringRef trait) {
              : pass;
 }
 
+/// These passes remove private copies. Reduction can always take a needless
+/// one away, which it cannot say of a loop's blocks or types.
+static StringRef foremostTraitOf(StringRef pass) {
+  return llvm::is_contained({forHost, forDevice, ifLowering}, passName(pass))
+             ? privatizedTrait
+             : "";
+}
+
 const PassRules &accPassRules() {
-  static const PassRules rules{registerPasses, contractOf, builtOn, accTraitsOf,
-                               handlerOf};
+  static const PassRules rules{registerPasses, contractOf, builtOn,
+                               accTraitsOf,    handlerOf,  foremostTraitOf};
   return rules;
 }
 

@@ -192,7 +192,7 @@ constexpr Trait traits[] = {
        return count > 1;
      },
      /*isOfConstruct=*/true},
-    {"a privatized variable",
+    {privatizedTrait,
      [](const Facts &, const Op &op) {
        return is_contained({"acc.private", "acc.firstprivate", "acc.reduction"},
                            op.name);

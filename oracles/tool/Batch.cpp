@@ -115,9 +115,11 @@ void Batch::run() {
   // few dozen chunks, though, so a few modules are not worth a second one.
   double perChunk =
       std::clamp(0.4 * desk.asked / desk.failed, 1.0, maxModulesInChunk);
-  enqueue(nested, job.rereads          ? 8 * perChunk
-                  : nested.size() < 48 ? 1
-                                       : perChunk);
+  if (job.rereads)
+    perChunk = 16 * maxModulesInChunk;
+  else if (nested.size() < maxModulesInChunk)
+    perChunk = 1;
+  enqueue(nested, perChunk);
   // The past fades, since a campaign learns to step around what fails.
   desk.asked = desk.asked / 2 + 1;
   desk.failed = desk.failed / 2 + 0.01;
@@ -225,10 +227,23 @@ void Batch::settle(const Chunk &chunk, StringRef output,
 void Batch::blameCrash(const Chunk &chunk, const ProgramRun &run) {
   if (chunk.questions.size() > 1)
     return enqueue(chunk.questions, 1);
-  auto known = tool.crashes.find(crashKey(run));
-  if (known == tool.crashes.end() || run.limit)
-    return runAlone(chunk);
-  reply(*chunk.questions[0], {.crash = known->second});
+  reply(*chunk.questions[0], nameCrash(chunk.questions[0]->first, run));
+}
+
+Reply Batch::nameCrash(const std::string &input, const ProgramRun &run) const {
+  std::string key = crashKey(run);
+  if (auto known = tool.crashes.find(key);
+      known != tool.crashes.end() && !run.limit)
+    return {.crash = known->second};
+  Reply named = runOnce(input, /*symbolizes=*/true);
+  // A hang is anywhere below the function that never returns.
+  if (named.crash && run.limit)
+    if (Reply again = runOnce(input, /*symbolizes=*/true); again.crash)
+      named.crash->stack.keepCommonWith(again.crash->stack);
+  // With no dump, one crash cannot be told from another.
+  if (named.crash && !run.limit && key.size() > 8)
+    tool.crashes.try_emplace(key, *named.crash);
+  return named;
 }
 
 Reply Batch::runOnce(const std::string &input, bool symbolizes) const {
@@ -244,21 +259,7 @@ Reply Batch::runOnce(const std::string &input, bool symbolizes) const {
     answer.error.message = StringRef(run.errors).split('\n').first;
   if (!answer.crash && !run.status)
     answer.output = std::move(run.output);
-  if (!answer.crash || symbolizes)
-    return answer;
-
-  std::string key = crashKey(run);
-  if (auto known = tool.crashes.find(key);
-      known != tool.crashes.end() && !run.limit)
-    return {.crash = known->second};
-  Reply named = runOnce(input, /*symbolizes=*/true);
-  // A hang is anywhere below the function that never returns.
-  if (named.crash && run.limit)
-    if (Reply again = runOnce(input, /*symbolizes=*/true); again.crash)
-      named.crash->stack.keepCommonWith(again.crash->stack);
-  if (named.crash && !run.limit)
-    tool.crashes.try_emplace(key, *named.crash);
-  return named;
+  return answer.crash && !symbolizes ? nameCrash(input, run) : answer;
 }
 
 void Batch::runAlone(const Chunk &chunk) {

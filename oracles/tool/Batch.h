@@ -32,6 +32,9 @@ private:
   void settle(const Chunk &chunk, llvm::StringRef output,
               llvm::ArrayRef<Diagnostic> errors);
   void blameCrash(const Chunk &chunk, const ProgramRun &run);
+  /// Runs the culprit of a crash alone, with a symbolizer, unless the same
+  /// crash has been seen before.
+  Reply nameCrash(const std::string &input, const ProgramRun &run) const;
   void runAlone(const Chunk &chunk);
   Reply runOnce(const std::string &input, bool symbolizes = false) const;
   void reply(Question &question, Reply answer);
