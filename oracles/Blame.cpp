@@ -22,6 +22,8 @@ static std::string wholeOpCulprit(const Grammar &grammar, StringRef op,
     return "generic form";
   if (action == Action::BytecodeRoundTrip)
     return "bytecode";
+  if (op.empty())
+    return "custom form";
   if (const OpSpec *spec = grammar.op(op);
       spec && !spec->format.children.empty())
     op = find_if(grammar.ops, [&](const OpSpec &other) {
@@ -37,6 +39,21 @@ static std::string attributeCulprit(const Grammar &grammar, StringRef text) {
     return {};
   text = text.drop_front();
   return "#" + grammar.dialect + "." + takeToken(text).rtrim().str();
+}
+
+/// An attribute's text without the types of its numbers.
+static std::string withoutTypes(StringRef attribute) {
+  std::string text;
+  while (!attribute.empty()) {
+    if (StringRef token = takeToken(attribute); token.rtrim() != ":") {
+      text += token.rtrim();
+    } else if (!attribute.empty()) {
+      takeToken(attribute);
+      if (attribute.starts_with("<"))
+        attribute = attribute.substr(leadingGroup(attribute).size());
+    }
+  }
+  return text;
 }
 
 static Fault blameDifference(const Grammar &grammar,
@@ -62,8 +79,14 @@ static Fault blameDifference(const Grammar &grammar,
               .action = action};
   std::string what =
       clause ? clause->roleOf(difference.member).str() : difference.member;
-  if (StringRef(what).contains('.'))
+  // Where an op's ODS has the name, the format may mishandle that one alone.
+  if (StringRef(what).contains('.') ||
+      (difference.storage == Difference::Discardable && spec &&
+       !spec->attribute(what)))
     what = "a discardable attribute";
+  if (difference.storage == Difference::NativeProperty &&
+      action == Action::BytecodeRoundTrip)
+    what = "a property that is no attribute";
   fault.symptom = std::array{
       "drops " + what, "invents " + what, "changes " + what,
       std::string("turns an absent array into an empty one")}[difference.kind];
@@ -73,6 +96,20 @@ static Fault blameDifference(const Grammar &grammar,
       !own.empty() && !directive && difference.kind == Difference::Changed) {
     fault.culprit = own;
     fault.symptom = "changes its parameters";
+  }
+
+  // Parsers write out defaults, and give numbers a type of their own choice.
+  if (difference.kind == Difference::Added &&
+      StringRef(difference.after).starts_with("0 : i")) {
+    fault.severity = Severity::Cosmetic;
+    fault.symptom = "turns an absent " + what + " into zero";
+  } else if (difference.kind == Difference::Changed && spec &&
+             spec->attribute(difference.member) &&
+             withoutTypes(difference.before) ==
+                 withoutTypes(difference.after) &&
+             !StringRef(difference.before).starts_with("array<")) {
+    fault.severity = Severity::Cosmetic;
+    fault.symptom = "keeps the numbers of " + what + " and changes their type";
   }
   return fault;
 }
@@ -136,7 +173,7 @@ std::string generalize(StringRef message) {
     size_t close = message.find(first, 1);
     if (StringRef("'\"`").contains(first) && close != StringRef::npos) {
       // Expected punctuation says where the parser was; the rest is input.
-      general += close <= 3 && !isAlnum(message[1])
+      general += close <= 3 && none_of(message.take_front(close), isAlnum)
                      ? message.take_front(close + 1)
                      : "'_'";
       message = message.drop_front(close + 1);
@@ -256,8 +293,9 @@ Verdict blameParseError(const Case &source, StringRef text,
   text.split(lines, '\n');
   Place place;
   Fault fault{.severity = Severity::Unparsable,
-              .symptom =
-                  "prints what does not parse: " + generalize(error.message),
+              .symptom = "prints what does not parse: " +
+                         (error.message.empty() ? "the parser gives no reason"
+                                                : generalize(error.message)),
               .detail = error.message,
               .action = action,
               .argument = argument};

@@ -57,7 +57,11 @@ std::optional<SmallVector<ValueRange, 3>> operandGroups(Operation *op,
 
 static bool isEmptyArray(Attribute attribute) {
   if (auto array = dyn_cast<ArrayAttr>(attribute))
-    return array.empty();
+    // Such as a function's `arg_attrs`, with nothing for any argument.
+    return llvm::all_of(array, [](Attribute element) {
+      auto dictionary = dyn_cast<DictionaryAttr>(element);
+      return dictionary && dictionary.empty();
+    });
   auto dense = dyn_cast<DenseArrayAttr>(attribute);
   return dense && dense.empty();
 }
@@ -150,8 +154,13 @@ private:
     // Custom form has no words for an empty array, and it means nothing.
     if (!after && isEmptyArray(before))
       return;
+    size_t earlier = differences.size();
     differ(op, name, before ? session.textOf(before) : "",
            after ? session.textOf(after) : "", !before && isEmptyArray(after));
+    if (differences.size() > earlier && before && !op->getInherentAttr(name))
+      differences.back().storage = op->getDiscardableAttr(name)
+                                       ? Difference::Discardable
+                                       : Difference::NativeProperty;
   }
 
   /// Both lists are sorted by name.

@@ -31,6 +31,8 @@ struct Difference {
   std::string member;
   /// Empty for an absent member.
   std::string before, after;
+  /// How the op holds the member, where that is not as an ODS attribute.
+  enum Storage { Other, Discardable, NativeProperty } storage = Other;
 
   bool isCosmetic() const { return kind >= EmptyForAbsent; }
   /// One sentence that says which op and member differ, and how.

@@ -2,6 +2,7 @@
 /// which prints as the same text.
 
 #include "generators/Clauses.h"
+#include "generators/Writer.h"
 #include "oracles/Blame.h"
 #include "oracles/Oracle.h"
 
@@ -61,9 +62,66 @@ static Verdict roundTrip(const Subject &subject) {
   return verdict;
 }
 
+/// The same case, in which no op uses a value that an op of the dialect
+/// defines.
+static Case withoutDataFlow(Case source) {
+  std::vector<bool> isOwn(source.values.size());
+  source.module.walk([&](Op &op) {
+    if (!op.spec)
+      return;
+    for (ValueId value : op.results)
+      isOwn[value] = true;
+    for (const Region &region : op.regions)
+      for (const Block &block : region)
+        for (ValueId value : block.arguments)
+          isOwn[value] = true;
+  });
+  source.module.walk([&](Op &owner) {
+    for (Region &region : owner.regions)
+      for (Block &block : region)
+        for (auto op = block.ops.begin(); op != block.ops.end(); ++op)
+          for (Values &group : op->operands)
+            for (ValueId &value : group)
+              if (value < isOwn.size() && isOwn[value]) {
+                value = source.addValue(std::string(source.typeOf(value)));
+                block.ops.insert(op,
+                                 {.name = "builtin.unrealized_conversion_cast",
+                                  .results = {value}});
+              }
+  });
+  return source;
+}
+
+/// An op that loses a value, or changes its type, breaks the parse of whatever
+/// uses it. With no use in the way, the op shows its own fault.
+static Verdict blameDefinition(const Subject &subject, Verdict atUse) {
+  Subject apart = subject.session->build(withoutDataFlow(subject.source));
+  Verdict own = attempt(Action::CustomRoundTrip, {}, [&] {
+    return apart.module && subject.session->verify(apart.module.get())
+               ? roundTrip(apart)
+               : Verdict();
+  });
+  if (own.faults.empty() || own.find(atUse.faults[0].signature()))
+    return atUse;
+  for (Fault &fault : own.faults)
+    fault.input = writeGeneric(apart.source);
+  return own;
+}
+
+static bool isAboutValues(const Fault &fault) {
+  return fault.severity == Severity::Unparsable &&
+         any_of(ArrayRef<StringRef>{"use of value", "undeclared SSA value",
+                                    "is already in use"},
+                [&](StringRef words) {
+                  return StringRef(fault.symptom).contains(words);
+                });
+}
+
 Verdict checkCustomRoundTrip(const Subject &subject, unsigned) {
   Verdict verdict =
       attempt(Action::CustomRoundTrip, {}, [&] { return roundTrip(subject); });
+  if (verdict.faults.size() == 1 && isAboutValues(verdict.faults[0]))
+    return blameDefinition(subject, std::move(verdict));
   if (verdict.blockingShapes.empty())
     return verdict;
 

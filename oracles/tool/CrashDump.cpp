@@ -41,6 +41,12 @@ static std::optional<Frame> parseFrame(StringRef line) {
   std::string module =
       sys::path::filename(tail[3].empty() ? head[1].trim() : tail[3]).str();
   Frame frame{function.empty() ? "??" : plainFunctionName(function)};
+  // A stripped program has only addresses to tell its functions apart by. A
+  // library exports enough names.
+  if (function.empty() && !tail[3].empty() &&
+      !StringRef(module).contains(".so"))
+    frame.function =
+        module + "+" + tail[2].split('+').second.split(')').first.str();
   tail[5].getAsInteger(10, frame.line);
   if (static const Regex system("^lib(c|m|stdc\\+\\+|c\\+\\+|LLVM)[.-]");
       system.match(module))

@@ -91,5 +91,8 @@ TEST(Diagnostics, LoseWhatDiffersBetweenInputs) {
             "N operands present");
   EXPECT_EQ(generalize("'a.b' op type 'i32' is not allowed"),
             "type '_' is not allowed");
+  EXPECT_EQ(generalize("use of value '%0'"), "use of value '_'");
+  EXPECT_EQ(generalize("invalid properties {a = 1 : i32} for op a.b: size 3"),
+            "invalid properties for op a.b");
   EXPECT_NE(generalize("expected ','"), generalize("expected ')'"));
 }
