@@ -19,19 +19,26 @@ static bool capturesUpdate(const Case &, const Op &op) {
          });
 }
 
-static bool readsBetweenTwins(const Case &source, const Op &read) {
-  if (read.name != "omp.atomic.read")
-    return false;
-  SmallVector<const Op *, 2> definers;
-  source.module.walkConst([&](const Op &op) {
-    if (any_of(read.operands, [&](const Values &group) {
-          return !group.empty() && group == op.results;
-        }))
-      definers.push_back(&op);
-  });
-  return definers.size() == 2 && definers[0]->name == definers[1]->name &&
-         source.typeOf(definers[0]->results[0]) ==
-             source.typeOf(definers[1]->results[0]);
+/// The operands that a verifier wants to be different values.
+static Values distinctOperands(const Op &op) {
+  Values values;
+  for (StringRef group :
+       {"x", "v", "aligned_vars", "nontemporal_vars", "in_reduction_vars",
+        "reduction_vars", "task_reduction_vars"})
+    append_range(values, op.group(group));
+  if (op.name == "omp.target_update")
+    append_range(values, op.group("map_vars"));
+  return values;
+}
+
+static bool namesTwins(const Case &source, const Op &user) {
+  Values values = distinctOperands(user);
+  StringSet<> makers;
+  return values.size() > 1 && anyOp(source.module, [&](const Op &op) {
+           return op.results.size() == 1 &&
+                  is_contained(values, op.results[0]) &&
+                  !makers.insert(op.name + source.typeOf(op.results[0])).second;
+         });
 }
 
 static bool takesHandle(const Case &, const Op &op) {
@@ -61,7 +68,7 @@ static bool isIdleNest(const Case &, const Op &op) {
 std::vector<StringRef> ompTraitsOf(const Case &source) {
   static constexpr std::pair<StringRef, bool (*)(const Case &, const Op &)>
       traits[] = {{"an update in an omp.atomic.capture", capturesUpdate},
-                  {"an atomic read between equal addresses", readsBetweenTwins},
+                  {"equal addresses that must differ", namesTwins},
                   {"a function that takes an omp type", takesHandle},
                   {"a memref", namesMemref},
                   {"a loop nest that does nothing", isIdleNest}};
