@@ -189,7 +189,7 @@ bool hasWrongArity(const Op &op) {
   });
 }
 
-SmallVector<StringRef> defectsOf(const Op &op) {
+SmallVector<StringRef> defectsOf(const Case &source, const Op &op) {
   SmallVector<StringRef> defects;
   if (!op.spec)
     return defects;
@@ -197,7 +197,7 @@ SmallVector<StringRef> defectsOf(const Op &op) {
     defects.push_back(clause.defect);
   for (const OpRule *rule : op.spec->rules)
     if (rule->defect)
-      defects.push_back(rule->defect(op));
+      defects.push_back(rule->defect(source, op));
   if (hasWrongArity(op))
     defects.push_back(wrongArity);
   erase(defects, "");
@@ -216,7 +216,7 @@ void mendDefects(Case &source, StringRef spared) {
         encodeClause(*source.grammar, op, clause);
 
     for (const OpRule *rule : op.spec->rules)
-      if (rule->defect && needsMending(rule->defect(op)))
+      if (rule->defect && needsMending(rule->defect(source, op)))
         rule->mend(source, op);
     // There may be no operand to keep, so it becomes an op of no dialect.
     if (needsMending(wrongArity) && hasWrongArity(op)) {

@@ -31,7 +31,7 @@ bool removeShapes(Case &source, const llvm::StringSet<> &shapes);
 
 /// What is malformed about the op, in words: arrays that do not run parallel,
 /// and the like.
-llvm::SmallVector<llvm::StringRef> defectsOf(const Op &op);
+llvm::SmallVector<llvm::StringRef> defectsOf(const Case &source, const Op &op);
 
 /// One of those: a group that must have one operand has none, or several.
 bool hasWrongArity(const Op &op);

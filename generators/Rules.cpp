@@ -1,5 +1,8 @@
 #include "generators/Rules.h"
 
+#include "generators/Tokens.h"
+#include "llvm/ADT/STLExtras.h"
+
 using namespace llvm;
 
 namespace accfuzz {
@@ -34,6 +37,17 @@ const DirectiveRule *Rules::directive(StringRef name) const {
     if (rule.name == name)
       return &rule;
   return nullptr;
+}
+
+bool Rules::isDefault(StringRef property, StringRef text) const {
+  return any_of(defaults, [&](const DefaultRule &rule) {
+    if (rule.property != property)
+      return false;
+    if (!text.starts_with("array<"))
+      return text == rule.text;
+    return all_of(listElements(text),
+                  [&](StringRef element) { return element == rule.text; });
+  });
 }
 
 } // namespace accfuzz

@@ -73,7 +73,7 @@ struct OpRule {
   /// Emits what must come after the op.
   std::function<void(Generator &, const Op &, Choices &)> follow;
   /// Names what is malformed about an op, beyond its clauses, or nothing.
-  std::function<llvm::StringRef(const Op &)> defect;
+  std::function<llvm::StringRef(const Case &, const Op &)> defect;
   /// Removes that defect.
   std::function<void(Case &, Op &)> mend;
 };
@@ -101,6 +101,13 @@ struct TypeInterfaceRule {
   llvm::StringRef interface, implementer;
 };
 
+/// What a property means when it is absent.
+struct DefaultRule {
+  llvm::StringRef property;
+  /// The attribute, or each element of an array.
+  llvm::StringRef text;
+};
+
 struct Rules {
   /// The C++ class of the device type attribute.
   llvm::StringRef deviceTypeClass;
@@ -112,8 +119,11 @@ struct Rules {
   std::vector<OpRule> ops;
   std::vector<DirectiveRule> directives;
   std::vector<const Premise *> premises;
+  std::vector<DefaultRule> defaults;
 
   const DirectiveRule *directive(llvm::StringRef name) const;
+  /// Whether a property with this text means the same as none.
+  bool isDefault(llvm::StringRef property, llvm::StringRef text) const;
 };
 
 } // namespace accfuzz

@@ -50,9 +50,10 @@ static bool canSpellElement(const OpSpec &spec, const FormatElement &element) {
   });
 }
 
-bool Speller::canSpell(const Op &op) {
+bool Speller::canSpell(const Case &source, const Op &op) {
   return op.spec && !op.spec->format.children.empty() &&
-         defectsOf(op).empty() && canSpellElement(*op.spec, op.spec->format);
+         defectsOf(source, op).empty() &&
+         canSpellElement(*op.spec, op.spec->format);
 }
 
 static uint64_t seedFor(const Op &op, uint64_t style) {

@@ -10,7 +10,7 @@ namespace accfuzz {
 
 class Speller {
 public:
-  static bool canSpell(const Op &op);
+  static bool canSpell(const Case &source, const Op &op);
 
   Speller(Writer &out, const Op &op, uint64_t style);
   void run();

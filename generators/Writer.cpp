@@ -131,7 +131,7 @@ void Writer::line(const Op &op) {
     values(op.results);
     *this << " = ";
   }
-  if (style && Speller::canSpell(op))
+  if (style && Speller::canSpell(source, op))
     Speller(*this, op, *style).run();
   else if (!function(op))
     generic(op);

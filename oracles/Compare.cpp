@@ -154,6 +154,10 @@ private:
     // Custom form has no words for an empty array, and it means nothing.
     if (!after && isEmptyArray(before))
       return;
+    if ((!before || !after) &&
+        session.grammar.rules->isDefault(
+            name, session.textOf(before ? before : after)))
+      return;
     size_t earlier = differences.size();
     differ(op, name, before ? session.textOf(before) : "",
            after ? session.textOf(after) : "", !before && isEmptyArray(after));

@@ -226,7 +226,7 @@ Verdict checkBuilders(const Subject &subject, unsigned variant) {
   for (auto [intent, op] : copy.ops) {
     if (!intent->spec)
       continue;
-    if (!defectsOf(*intent).empty() ||
+    if (!defectsOf(copy.source, *intent).empty() ||
         llvm::any_of(intent->clauses,
                      [](auto &each) { return each.isAmbiguous(); }))
       return Verdict::skipped("builders: a malformed op has no one meaning");

@@ -129,7 +129,7 @@ Verdict judge(Subject subject, const Plan &plan) {
                  !verdict.faults[0].locates(verdict.faults[0].culprit);
   StringMap<StringRef> opsByDefect;
   for (auto [op, built] : subject.ops)
-    for (StringRef defect : defectsOf(*op))
+    for (StringRef defect : defectsOf(subject.source, *op))
       // With a wrong arity each getter reads out of bounds, so where a
       // verifier then crashes is chance. Any other crash of one is its own,
       // but a stack with no lines hides the helper that many verifiers share.

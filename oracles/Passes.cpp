@@ -98,7 +98,8 @@ static Verdict compareAnyRuns(Session &session, StringRef pass,
 
 static StringRef firstDefect(const Subject &subject) {
   for (auto [op, built] : subject.ops)
-    if (SmallVector<StringRef> defects = defectsOf(*op); !defects.empty())
+    if (SmallVector<StringRef> defects = defectsOf(subject.source, *op);
+        !defects.empty())
       return defects[0];
   return {};
 }

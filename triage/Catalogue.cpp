@@ -19,8 +19,16 @@ void Catalogue::addBuiltIn(StringRef dialect) {
   for (auto [path, contents] : embeddedCorpus())
     if (StringRef rest = path; rest.consume_front("findings/"))
       folders[rest.split('/').first][rest.split('/').second.str()] = contents;
-  for (auto &[name, files] : folders)
-    add(cantFail(Finding::fromFiles(std::move(files))), dialect);
+  for (auto &[name, files] : folders) {
+    Finding entry = cantFail(Finding::fromFiles(std::move(files)));
+    // A fault in MLIR's core has a reproducer for each dialect that meets it.
+    if (auto other =
+            entry.files.extract("reproducer." + dialect.str() + ".mlir")) {
+      entry.files["reproducer.mlir"] = std::move(other.mapped());
+      entry.dialect = dialect;
+    }
+    add(std::move(entry), dialect);
+  }
 }
 
 Error Catalogue::addFolder(StringRef folder, StringRef dialect, Warn warn) {

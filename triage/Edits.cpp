@@ -193,6 +193,14 @@ static void addMemberEdits(const Op &op, std::vector<Edit> &edits) {
     for (size_t i = 0; i < group.size(); ++i)
       edits.emplace_back(
           [=](Case &, Op &owner) { eraseAt(owner.operands[g], i); });
+    // Rules know what must go with the group, such as a region's arguments.
+    if (op.spec && !group.empty() && op.spec->operands[g].arity == Arity::Many)
+      edits.emplace_back([=](Case &edited, Op &owner) {
+        owner.operands[g].clear();
+        for (const OpRule *rule : owner.spec->rules)
+          if (rule->defect && !rule->defect(edited, owner).empty())
+            rule->mend(edited, owner);
+      });
   }
   for (auto [p, property] : enumerate(op.properties)) {
     bool isList = StringRef(property.text).starts_with("[") ||

@@ -1,5 +1,6 @@
 #include "generators/acc/AccRules.h"
 
+#include "generators/Atomics.h"
 #include "generators/Embedded.h"
 #include "generators/acc/Pairings.h"
 #include "llvm/ADT/STLExtras.h"
@@ -87,9 +88,12 @@ const Rules &accRules() {
               .clauses = clauseRules(),
               .directives = accDirectiveRules(),
               .premises = accPairingPremises()};
-    for (auto *part :
-         {accDataRules, accConstructRules, accRecipeRules, accAtomicRules})
+    for (auto *part : {accDataRules, accConstructRules, accRecipeRules})
       llvm::append_range(all.ops, part());
+    llvm::append_range(all.ops, atomicRules({.read = "acc.atomic.read",
+                                             .write = "acc.atomic.write",
+                                             .update = "acc.atomic.update",
+                                             .capture = "acc.atomic.capture"}));
     return all;
   }();
   return rules;

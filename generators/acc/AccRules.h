@@ -16,7 +16,7 @@ const Grammar &accGrammar();
 std::vector<OpRule> accDataRules();
 std::vector<OpRule> accConstructRules();
 std::vector<OpRule> accRecipeRules();
-std::vector<OpRule> accAtomicRules();
+
 std::vector<DirectiveRule> accDirectiveRules();
 
 } // namespace accfuzz

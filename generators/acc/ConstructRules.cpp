@@ -130,7 +130,7 @@ static void fillLoop(Generator &generator, Draft &draft, Choices &choices) {
   });
 }
 
-static StringRef loopDefect(const Op &loop) {
+static StringRef loopDefect(const Case &, const Op &loop) {
   bool matches =
       loop.regions[0].empty() ||
       loop.regions[0][0].arguments.size() == loop.group("lowerbound").size();

@@ -17,8 +17,10 @@ static OpRule defectRule(std::vector<StringRef> ops, StringRef defect,
                          std::function<bool(const Op &)> flawed,
                          std::function<void(Case &, Op &)> mend) {
   return {.ops = std::move(ops),
-          .defect = [defect, flawed = std::move(flawed)](
-                        const Op &op) { return flawed(op) ? defect : ""; },
+          .defect =
+              [defect, flawed = std::move(flawed)](const Case &, const Op &op) {
+                return flawed(op) ? defect : "";
+              },
           .mend = std::move(mend)};
 }
 
@@ -140,6 +142,55 @@ static SmallVector<StringRef> undefinedHint(const Op &op) {
   return {};
 }
 
+static bool declaresPrivatizer(const Op &module, StringRef reference) {
+  if (module.regions.empty() || module.regions[0].empty())
+    return false;
+  return any_of(module.regions[0][0].ops, [&](const Op &op) {
+    return op.name == "omp.private"
+               ? has(op, "sym_name") && referenceTo(op) == reference
+               : op.name.ends_with(".module") &&
+                     declaresPrivatizer(op, reference);
+  });
+}
+
+static SmallVector<StringRef> undeclaredPrivatizers(const Case &source,
+                                                    const Op &op) {
+  SmallVector<StringRef> references = listElements(op.property("private_syms"));
+  erase_if(references, [&](StringRef reference) {
+    return declaresPrivatizer(source.module, reference);
+  });
+  return references;
+}
+
+/// One function checks that the symbols are enough, and that each is declared.
+static OpRule privatizerRule() {
+  const ListClause *clause = &listClause("private");
+  auto defect = [=](const Case &source, const Op &op) -> StringRef {
+    return runsParallel(op, *clause) &&
+                   undeclaredPrivatizers(source, op).empty()
+               ? ""
+               : "private variables without one privatizer each";
+  };
+  auto mend = [=](Case &source, Op &op) {
+    const OpSpec *spec = source.grammar->op("omp.private");
+    std::vector<std::string> references(op.group(clause->variables).size(),
+                                        "@mended");
+    op.setProperty(clause->array, listText(references));
+    drop(op, clause->optionalArray);
+    if (references.empty() || declaresPrivatizer(source.module, "@mended"))
+      return;
+    Draft privatizer{Op::blank(*spec)};
+    privatizer.setProperty("sym_name", "\"mended\"");
+    privatizer.setProperty("type", "i32");
+    setKeyword(privatizer, "data_sharing_type", "private");
+    source.module.regions[0][0].ops.push_front(std::move(privatizer.op));
+  };
+  return {.ops = opsWithLists(),
+          .needs = {"omp.private:data_sharing_type=private"},
+          .defect = defect,
+          .mend = mend};
+}
+
 std::vector<OpRule> ompDefectRules() {
   std::vector<StringRef> withArrays = opsWithLists();
   withArrays.emplace_back("omp.loop_nest");
@@ -149,8 +200,7 @@ std::vector<OpRule> ompDefectRules() {
       parallelRule({"depend"}, "dependences without one kind each"),
       parallelRule({"linear"}, "linear variables without one step each"),
       parallelRule({"members"}, "map members without one index path each"),
-      parallelRule({"private"},
-                   "private variables without one privatizer each"),
+      privatizerRule(),
       parallelRule({"in_reduction", "reduction", "task_reduction"},
                    "reduction variables without one symbol and flag each"),
       removalRule(withArrays, "an empty array in place of a clause",

@@ -51,24 +51,40 @@ static void retypeEntry(Case &source, Op &op, ArrayRef<std::string> types) {
           {.name = "builtin.unrealized_conversion_cast", .results = {value}});
 }
 
-static StringRef clauseArgumentDefect(const Op &op) {
-  size_t rebound = 0;
-  for (const ListClause &clause : listClauses())
-    if (clause.hasEntryArguments(op))
-      rebound += op.group(clause.variables).size();
-  return entryArguments(op).size() == rebound
-             ? ""
-             : "entry block arguments unlike the variables of the clauses";
+static StringRef clauseArgumentDefect(const Case &source, const Op &op) {
+  bool matches =
+      std::ranges::equal(entryArguments(op), entryTypes(source, op), {},
+                         [&](ValueId value) { return source.typeOf(value); });
+  return matches ? ""
+                 : "entry block arguments unlike the variables of the clauses";
 }
 
 static void mendClauseArguments(Case &source, Op &op) {
   retypeEntry(source, op, entryTypes(source, op));
 }
 
+/// A nest's syntax has one type for all its loops.
+static StringRef nestDefect(const Case &source, const Op &nest) {
+  ArrayRef<ValueId> bounds = nest.group("loop_lower_bounds");
+  bool isUniform = all_of(bounds, [&](ValueId bound) {
+    return source.typeOf(bound) == source.typeOf(bounds[0]);
+  });
+  return isUniform ? "" : "a nest of loops with different types";
+}
+
+static void mendNest(Case &source, Op &nest) {
+  for (Values &group : nest.operands)
+    group.assign(group.size(), ValueId(group[0]));
+  retypeEntry(
+      source, nest,
+      std::vector(nest.operands[0].size(), source.typeOf(nest.operands[0][0])));
+}
+
 std::vector<OpRule> ompEntryBlockRules() {
   return {{.ops = opsWithLists(),
            .defect = clauseArgumentDefect,
-           .mend = mendClauseArguments}};
+           .mend = mendClauseArguments},
+          {.ops = {"omp.loop_nest"}, .defect = nestDefect, .mend = mendNest}};
 }
 
 } // namespace accfuzz

@@ -14,7 +14,14 @@ const Rules &ompRules() {
                                   .write = "omp.atomic.write",
                                   .update = "omp.atomic.update",
                                   .capture = "omp.atomic.capture"}),
-              .directives = ompDirectiveRules()};
+              .directives = ompDirectiveRules(),
+              .defaults = {{"collapse_num_loops", "1 : i64"},
+                           {"hint", "0 : i64"},
+                           {"in_reduction_byref", "false"},
+                           {"private_maps", "-1"},
+                           {"reduction_byref", "false"},
+                           {"schedule_mod", "#omp<sched_mod none>"},
+                           {"task_reduction_byref", "false"}}};
     for (auto *part : {ompClauseRules, ompMapRules, ompDeclarationRules,
                        ompConstructRules, ompLoopRules, ompCanonicalLoopRules,
                        ompDefectRules, ompEntryBlockRules})

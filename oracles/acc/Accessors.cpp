@@ -184,7 +184,7 @@ static void callLoopGetters(Inspection &inspection, acc::LoopOp op) {
         },
         name);
   }
-  if (!defectsOf(loop).empty())
+  if (!defectsOf(inspection.subject.source, loop).empty())
     return;
 
   EXPECT(hasDefaultGangWorkerVector,

@@ -148,7 +148,7 @@ TEST_F(Omp, MendingRemovesEachDefectThatNearMissesMake) {
   auto defectsIn = [](const Case &source) {
     std::set<llvm::StringRef> defects;
     source.module.walkConst([&](const Op &op) {
-      for (llvm::StringRef defect : defectsOf(op))
+      for (llvm::StringRef defect : defectsOf(source, op))
         defects.insert(defect);
     });
     return defects;
@@ -165,6 +165,18 @@ TEST_F(Omp, MendingRemovesEachDefectThatNearMissesMake) {
                            [](auto &rule) { return rule.defect != nullptr; }) +
                 1)
       << "each rule's defect, and a wrong arity";
+}
+
+TEST_F(Omp, OnlyADefaultMeansTheSameAsNoProperty) {
+  const Rules &rules = *grammar.rules;
+  EXPECT_TRUE(rules.isDefault("reduction_byref", "array<i1: false, false>"));
+  EXPECT_FALSE(rules.isDefault("reduction_byref", "array<i1: false, true>"));
+  EXPECT_FALSE(rules.isDefault("hint", "1 : i64"));
+  EXPECT_FALSE(rules.isDefault("ordered", "0 : i64"));
+  EXPECT_THAT(judge(session, "omp.critical.declare @lock hint(none)",
+                    Plan::of({"custom"}))
+                  .faults,
+              IsEmpty());
 }
 
 TEST_F(Omp, PipelinesHoldItsPasses) {
