@@ -174,7 +174,8 @@ void demonstrate(Finding &finding, const Fault &fault, StringRef tool,
   StringRef detail = fault.detail;
   if (isShown)
     finding.stockResult = "shown";
-  else if (isAssertion(fault))
+  // `cast` looks at its argument only inside an assertion.
+  else if (isAssertion(fault) || detail.contains(" llvm::cast "))
     finding.stockResult = "only a build with assertions shows it";
   else if (crashes && detail.starts_with("AddressSanitizer"))
     finding.stockResult = "only a build with AddressSanitizer shows it";
