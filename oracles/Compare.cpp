@@ -41,6 +41,10 @@ std::optional<SmallVector<ValueRange, 3>> operandGroups(Operation *op,
       sizes.push_back(group.arity == Arity::One
                           ? 1
                           : (op->getNumOperands() - single) / shared);
+    // No verifier counts groups of one size. The last takes what is left over,
+    // so that a rule can see it.
+    if (shared > 1 && spec.operands.back().arity == Arity::Many)
+      sizes.back() += (op->getNumOperands() - single) % shared;
   }
   if (sizes.size() != spec.operands.size() ||
       llvm::sum_of(sizes) != op->getNumOperands() ||

@@ -191,6 +191,16 @@ static OpRule privatizerRule() {
           .mend = mend};
 }
 
+static bool hasUnevenBounds(const Op &nest) {
+  return any_of(nest.operands, [&](const Values &group) {
+    return group.size() != nest.operands[0].size();
+  });
+}
+
+static void evenBounds(Case &, Op &nest) {
+  std::ranges::fill(nest.operands, Values(nest.operands[0]));
+}
+
 std::vector<OpRule> ompDefectRules() {
   std::vector<StringRef> withArrays = opsWithLists();
   withArrays.emplace_back("omp.loop_nest");
@@ -201,6 +211,8 @@ std::vector<OpRule> ompDefectRules() {
       parallelRule({"linear"}, "linear variables without one step each"),
       parallelRule({"members"}, "map members without one index path each"),
       privatizerRule(),
+      defectRule({"omp.loop_nest"}, "loops without two bounds and a step each",
+                 hasUnevenBounds, evenBounds),
       parallelRule({"in_reduction", "reduction", "task_reduction"},
                    "reduction variables without one symbol and flag each"),
       removalRule(withArrays, "an empty array in place of a clause",
