@@ -39,6 +39,8 @@ struct Intake {
   };
   std::vector<Input> batch = {};
   std::set<std::string> files = {}, filesWithFaults = {};
+  /// How many were left out, by their dialect.
+  std::map<std::string, unsigned> foreignFindings = {};
   bool hasFailed = false;
 
   void complain(const Twine &message) {
@@ -88,7 +90,13 @@ struct Intake {
 
   /// A finding on its own, as in a catalogue, is replayed and written out anew.
   void addFinding(const std::string &path) {
-    if (Expected<Finding> finding = readFinding(path))
+    Expected<Finding> finding = readFinding(path);
+    if (finding &&
+        finding->dialect != triager.examiner.session.grammar.dialect) {
+      ++foreignFindings[finding->dialect];
+      return;
+    }
+    if (finding)
       batch.push_back({path, finding->reproducer(),
                        Plan::toShow(finding->oracle, finding->pass), false,
                        finding->signature});
@@ -215,6 +223,9 @@ ExitStatus runTriage(const Command &command) {
   for (const std::string &path : paths)
     intake.addPath(path);
   intake.flush();
+  for (const auto &[dialect, count] : intake.foreignFindings)
+    warn(formatv("left out {0} findings that need --dialect {1}", count,
+                 dialect));
 
   sortFindings(store->findings);
   writeTextReport(outs(), *store);
