@@ -7,6 +7,10 @@
 
 using namespace llvm;
 
+// Null unless the program counts lines for a coverage report.
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+extern "C" [[gnu::weak]] int __llvm_profile_write_file();
+
 namespace accfuzz {
 
 /// Below libFuzzer's default limit of 2048, and so below OSS-Fuzz's.
@@ -28,6 +32,9 @@ FuzzTarget::FuzzTarget(LinkedDialect linked, StringRef name)
       runner(session, targetFor(session, name)) {
   mutateFor(session.grammar, runner.target);
   runner.known = replayKnownFaults(session);
+  // A child's line counts would die with it.
+  if (runner.target.runsPasses() && !__llvm_profile_write_file)
+    isolated.emplace(runner);
 }
 
 std::string crashStateLine(StringRef signature) {
@@ -48,7 +55,11 @@ int FuzzTarget::run(const uint8_t *data, size_t size) {
     return drop;
 
   unsigned earlierCrashes = crashCount();
-  if (std::optional<NewFault> fault = findNewFault(runner, {data, size})) {
+  auto [fault, isWorthKeeping] =
+      isolated
+          ? isolated->run({data, size})
+          : IsolatedRunner::Outcome{findNewFault(runner, {data, size}), true};
+  if (fault) {
     errs() << fault->report << fault->module << "\n"
            << crashStateLine(fault->signature) << "\n";
     std::abort();
@@ -59,7 +70,7 @@ int FuzzTarget::run(const uint8_t *data, size_t size) {
     std::_Exit(0);
   }
   // Its mutants would mostly crash again.
-  return crashCount() == earlierCrashes ? keep : drop;
+  return isWorthKeeping && crashCount() == earlierCrashes ? keep : drop;
 }
 
 } // namespace accfuzz

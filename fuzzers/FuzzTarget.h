@@ -3,7 +3,7 @@
 #ifndef ACCFUZZ_FUZZERS_FUZZTARGET_H
 #define ACCFUZZ_FUZZERS_FUZZTARGET_H
 
-#include "fuzzers/Target.h"
+#include "fuzzers/IsolatedRunner.h"
 
 namespace accfuzz {
 
@@ -22,6 +22,7 @@ private:
   LinkedDialect dialect;
   Session session;
   TargetRunner runner;
+  std::optional<IsolatedRunner> isolated;
 };
 
 /// The line from which ClusterFuzz takes a fault's crash state.

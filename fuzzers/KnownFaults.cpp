@@ -40,6 +40,14 @@ StringSet<> replayKnownFaults(Session &session) {
   return known;
 }
 
+NewFault describeFault(const Fault &fault, std::string module) {
+  return {fault.signature(),
+          nameOf(fault.severity).str() + ": " + fault.signature() + "\n" +
+              fault.detail +
+              (fault.pass.empty() ? "" : "\npass: " + fault.pass) + "\n\n",
+          std::move(module)};
+}
+
 std::optional<NewFault> confirmFault(const Session &session, const Fault &fault,
                                      const std::string &judged) {
   std::string text = fault.inputOr(judged);
@@ -47,15 +55,9 @@ std::optional<NewFault> confirmFault(const Session &session, const Fault &fault,
   Verdict again = judge(fresh, text, Plan::toShow(fault.oracle, fault.pass));
   if (!fault.isProvisional)
     nameFaults({fresh}, text, again);
-  const Fault *confirmed = again.find(fault.signature());
-  if (!confirmed)
-    return std::nullopt;
-  return NewFault{fault.signature(),
-                  nameOf(fault.severity).str() + ": " + fault.signature() +
-                      "\n" + confirmed->detail +
-                      (fault.pass.empty() ? "" : "\npass: " + fault.pass) +
-                      "\n\n",
-                  text};
+  if (const Fault *confirmed = again.find(fault.signature()))
+    return describeFault(*confirmed, std::move(text));
+  return std::nullopt;
 }
 
 std::optional<NewFault> findNewFault(TargetRunner &runner,

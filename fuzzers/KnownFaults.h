@@ -19,6 +19,8 @@ struct NewFault {
   std::string module;
 };
 
+NewFault describeFault(const Fault &fault, std::string module);
+
 /// The fault, if a new context shows it too. No earlier crash can have left
 /// that one half changed.
 std::optional<NewFault> confirmFault(const Session &session, const Fault &fault,
