@@ -54,8 +54,9 @@ void Stack::capture() {
 void Stack::keepCommonWith(const Stack &other) {
   if (foreign) {
     auto inner =
-        std::ranges::mismatch(reverse(*foreign), reverse(*other.foreign), {},
-                              &Frame::function, &Frame::function)
+        std::ranges::mismatch(foreign->rbegin(), foreign->rend(),
+                              other.foreign->rbegin(), other.foreign->rend(),
+                              {}, &Frame::function, &Frame::function)
             .in1;
     *this = of({inner.base(), foreign->end()});
     return;
