@@ -1,8 +1,7 @@
 #include "cli/Command.h"
-#include "oracles/fortran/Flang.h"
+#include "cli/Reader.h"
 #include "oracles/tool/Tool.h"
 #include "triage/Files.h"
-#include "triage/Fortran.h"
 #include "triage/Inputs.h"
 #include "triage/Report.h"
 #include "triage/Versions.h"
@@ -10,7 +9,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -40,7 +38,9 @@ struct Checker {
   size_t bytes = 0;
   /// Who judges the batch: `examiners`, or else the one that has fir-opt.
   ArrayRef<Examiner> judges = examiners;
-  std::optional<Examiner> firExaminer = {};
+  Reader reader{examiners};
+  /// A tool's signatures, as the linked MLIR has them.
+  StringMap<std::string> linkedSignatures = StringMap<std::string>();
   std::map<StringRef, unsigned> statuses = {};
   std::map<std::string, unsigned> skips = {};
   bool hasFailed = false;
@@ -57,10 +57,8 @@ struct Checker {
         listFolder(path, /*recursive=*/true);
     if (!files)
       return complain(toString(files.takeError()));
-    erase_if(*files, [](StringRef file) {
-      return !isFortranFile(file) && !is_contained({".mlir", ".mlirbc", ".fir"},
-                                                   sys::path::extension(file));
-    });
+    erase_if(*files,
+             [](StringRef file) { return !Reader::hasKnownExtension(file); });
     if (files->empty())
       complain(path + ": holds no .mlir or .mlirbc file, nor FIR or Fortran");
     for (const std::string &file : *files)
@@ -83,64 +81,33 @@ struct Checker {
     batch.push_back(std::move(piece));
   }
 
-  /// Null, with the file counted as unsupported, if flang cannot be had.
-  Flang *flangFor(const std::string &path, StringRef language) {
-    Expected<Flang &> flang =
-        examiners[0].session.grammar.dialect == "acc"
-            ? Flang::find()
-            : createStringError("that is done only for the acc dialect");
-    if (!flang) {
-      refuse(path, "unsupported",
-             formatv("{0}: {1} is read with flang, but {2}", path, language,
-                     toString(flang.takeError())));
-      return nullptr;
-    }
-    if (!firExaminer)
-      firExaminer.emplace(Examiner{flang->session(), examiners[0].limits});
-    return &*flang;
-  }
-
-  void addFortran(const std::string &path) {
-    Flang *flang = flangFor(path, "Fortran");
-    if (!flang)
-      return;
-    auto [ir, verdict] = flang->lowerFile(path, firExaminer->limits);
-    if (!ir.empty())
-      return add({path, 0, {std::move(ir)}}, *firExaminer);
-    if (!verdict.skips.empty())
-      return refuse(path, "unsupported", path + ": " + verdict.skips[0]);
-    for (Fault &fault : verdict.faults) {
-      fault.oracle = flangOracle;
-      fault.firstDetail = fault.detail;
-    }
-    flush();
-    record({path, 0, {}, {std::move(verdict)}});
-  }
-
   void addFile(const std::string &path) {
     Expected<std::string> contents = readInput(path);
-    if (contents && isFortranFile(path))
-      return addFortran(path);
-    Expected<std::vector<Chunk>> chunks =
-        contents ? splitIntoChunks(path, *contents) : contents.takeError();
-    if (!chunks)
-      return refuse(path, "rejected", toString(chunks.takeError()));
-    // A tool that the user has named may well know FIR itself.
-    bool needsFirOpt = !examiners[0].session.dialect.tool &&
-                       !isBytecode(*contents) && usesFir(*contents);
-    if (needsFirOpt && !flangFor(path, "FIR"))
-      return;
-    for (auto [index, chunk] : enumerate(*chunks))
-      add({path, index, std::move(chunk)},
-          needsFirOpt ? ArrayRef(*firExaminer) : examiners);
+    if (!contents)
+      return refuse(path, "rejected", toString(contents.takeError()));
+    Reading reading = reader.read(path, *contents);
+    if (!reading.problem.empty())
+      return refuse(path, reading.isUnsupported ? "unsupported" : "rejected",
+                    reading.problem);
+    if (reading.chunks.empty()) {
+      flush();
+      return record({path, 0, {}, {std::move(reading.lowering)}});
+    }
+    if (std::string error = findPlanError(reading.judges, plan); !error.empty())
+      return refuse(path, "unsupported", path + ": " + error);
+    for (auto [index, chunk] : enumerate(reading.chunks))
+      add({path, index, std::move(chunk)}, reading.judges);
   }
 
   void flush() {
-    SmallVector<Examiner::Item> items;
-    for (const Piece &piece : batch)
-      items.push_back({&piece.chunk.contents, plan});
     // Each but the last keeps its verdicts, to be shown with the last one's.
-    for (const Examiner &examiner : judges)
+    for (const Examiner &examiner : judges) {
+      Plan own = plan;
+      if (!findPlanError(examiner, plan).empty())
+        own.passes.clear();
+      SmallVector<Examiner::Item> items;
+      for (const Piece &piece : batch)
+        items.push_back({&piece.chunk.contents, own});
       examiner.judgeEach(items, [&](size_t i, Expected<Verdict> verdict) {
         batch[i].verdicts.push_back(
             verdict ? std::move(*verdict)
@@ -148,6 +115,7 @@ struct Checker {
         if (batch[i].verdicts.size() == judges.size())
           record(batch[i]);
       });
+    }
     batch.clear();
     bytes = 0;
   }
@@ -170,6 +138,16 @@ struct Checker {
       if (each.rejection.empty())
         verdict.rejection.clear();
     }
+    for (auto [examiner, each] : zip(judges, piece.verdicts))
+      for (const Fault &fault : each.faults) {
+        auto [entry, isNew] =
+            linkedSignatures.try_emplace(fault.signature(), fault.signature());
+        if (isNew && !catalogue.find(entry->second) &&
+            !piece.chunk.contents.empty())
+          if (auto linked = seeInLinkedMlir(
+                  examiner, fault.inputOr(piece.chunk.contents), fault))
+            entry->second = linked->fault.signature();
+      }
     std::string message;
     StringRef status = "ok";
     if (!verdict.faults.empty()) {
@@ -181,7 +159,8 @@ struct Checker {
     } else if (!verdict.rejection.empty()) {
       message = locate(piece, verdict.rejection);
       bool lacksDialect =
-          StringRef(message).contains("' not found for custom op");
+          StringRef(message).contains("' not found for custom op") ||
+          StringRef(message).contains(unreadableOutput);
       status = lacksDialect && !piece.chunk.expectsError ? "unsupported"
                                                          : "rejected";
       if (!piece.chunk.expectsError)
@@ -197,7 +176,9 @@ struct Checker {
     if (piece.verdicts.size() > 1)
       for (auto [examiner, verdict] : zip(examiners, piece.verdicts))
         versions[examiner.session.dialect.tool->label] =
-            standingOf(fault, verdict);
+            !fault.pass.empty() && !findPlanError(examiner, plan).empty()
+                ? lacksThePass
+                : standingOf(fault, verdict);
     return versions;
   }
 
@@ -210,12 +191,13 @@ struct Checker {
               std::map<std::string, unsigned>>
         bySignature;
     for (const Fault &fault : verdict.faults)
-      bySignature[fault.signature()].push_back(&fault);
+      bySignature[linkedSignatures.lookup(fault.signature())].push_back(&fault);
 
     json::Array findings;
-    for (const auto &[signature, faults] : bySignature) {
+    for (const auto &[linkedSignature, faults] : bySignature) {
       const Fault &fault = *faults[0];
-      bool isKnown = catalogue.find(signature);
+      std::string signature = fault.signature();
+      bool isKnown = catalogue.find(linkedSignature);
       std::map<std::string, std::string> versions = versionsOf(piece, fault);
       if (!isJson) {
         outs() << forTerminal(formatv("{0}:{1}: {2}: {3} [{4}{5}]", piece.file,
@@ -287,9 +269,7 @@ ExitStatus runCheck(const Command &command) {
   command.parse();
 
   ArrayRef<Examiner> examiners = examinerFlags.examiners();
-  Plan plan;
-  for (const Examiner &examiner : examiners)
-    plan = oracleFlags.plan(examiner.session);
+  Plan plan = oracleFlags.plan(examiners);
   Catalogue catalogue = catalogueFlags.load(examiners[0]);
   Checker checker{examiners, catalogue, plan, json};
   for (const std::string &path : paths)

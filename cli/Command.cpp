@@ -1,6 +1,7 @@
 #include "cli/Command.h"
 
 #include "oracles/Passes.h"
+#include "oracles/fortran/Flang.h"
 #include "oracles/tool/Tool.h"
 #include "triage/Handover.h"
 #include "triage/Report.h"
@@ -77,9 +78,8 @@ ArrayRef<Examiner> ExaminerFlags::examiners() {
 }
 
 const Examiner &ExaminerFlags::examiner() {
-  if (examiners().size() > 1)
-    fail("--tool: this command takes only one");
-  return made[0];
+  dialectFlags.refuseSeveral();
+  return examiners().front();
 }
 
 CatalogueFlags::CatalogueFlags(const Command &command)
@@ -124,7 +124,20 @@ OracleFlags::OracleFlags(const Command &command)
       passes("pass", cl::sub(command.flags), cl::value_desc("NAME{options}"),
              cl::desc("Check this pass on the input; several run in order")) {}
 
-Plan OracleFlags::plan(Session &session) const {
+std::string findPlanError(ArrayRef<Examiner> examiners, const Plan &plan) {
+  std::string error;
+  for (const Examiner &examiner : examiners) {
+    error.clear();
+    for (const std::string &pass : plan.passes)
+      if (error.empty())
+        error = findPassError(examiner.session, pass);
+    if (error.empty())
+      break;
+  }
+  return error;
+}
+
+Plan OracleFlags::plan(ArrayRef<Examiner> examiners) const {
   Plan chosen;
   for (const std::string &name : names) {
     chosen.oracles.push_back(findOracle(name));
@@ -142,9 +155,16 @@ Plan OracleFlags::plan(Session &session) const {
   if (passes.empty() && is_contained(names, forPasses->name))
     fail("--oracle passes: name a pass with --pass");
   append_range(chosen.passes, passes);
-  for (const std::string &pass : chosen.passes)
-    if (std::string error = findPassError(session, pass); !error.empty())
-      fail("--pass: " + error);
+  std::string error = findPlanError(examiners, chosen);
+  if (error.empty())
+    return chosen;
+  // The inputs may be Fortran or FIR, and the pass one of flang's.
+  Expected<Flang &> flang = Flang::find();
+  if (!flang)
+    consumeError(flang.takeError());
+  if (!flang || examiners[0].session.dialect.tool ||
+      !findPlanError(Examiner{flang->session()}, chosen).empty())
+    fail("--pass: " + error);
   return chosen;
 }
 

@@ -53,7 +53,9 @@ public:
   ~DialectFlags();
   /// After `Command::parse`. One for each tool, or else the linked one.
   llvm::ArrayRef<LinkedDialect> dialects(Limits limits = {});
-  const LinkedDialect &dialect() { return dialects().front(); }
+  /// For a command that takes only one.
+  const LinkedDialect &dialect();
+  void refuseSeveral() const;
   /// The flags that choose one of them again, from any folder.
   const std::string &flagsFor(size_t index) const { return flagTexts[index]; }
 
@@ -104,11 +106,14 @@ struct StockToolFlag : llvm::cl::opt<std::string> {
   std::string tool(const Examiner &examiner) const;
 };
 
+/// Why none of the examiners can run the plan's passes; empty if one can.
+std::string findPlanError(llvm::ArrayRef<Examiner> examiners, const Plan &plan);
+
 /// `--oracle` and `--pass`.
 class OracleFlags {
 public:
   explicit OracleFlags(const Command &command);
-  Plan plan(Session &session) const;
+  Plan plan(llvm::ArrayRef<Examiner> examiners) const;
 
 private:
   llvm::cl::list<std::string> names, passes;

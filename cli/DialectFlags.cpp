@@ -20,7 +20,7 @@ DialectFlags::DialectFlags(const Command &command)
            cl::desc("The dialect under test (default: acc)")),
       toolNames("tool", cl::sub(command.flags), cl::value_desc("PATH"),
                 cl::desc("Test this mlir-opt in place of the linked MLIR; "
-                         "several are compared")),
+                         "fuzz and check compare several")),
       odsFiles("ods", cl::sub(command.flags), cl::value_desc("FILE.td"),
                cl::desc("Read the grammar from this file")),
       includes("I", cl::sub(command.flags), cl::Prefix, cl::value_desc("DIR"),
@@ -62,9 +62,14 @@ static std::string includeFolderOf(const Tool &tool) {
 /// assertions.
 static void handOverToOverlay(ArrayRef<char *> arguments, StringRef dialect) {
   std::string own = sys::fs::getMainExecutable(arguments[0], nullptr);
+  std::string suffix = "-" + dialect.str();
+  if (own.ends_with(suffix))
+    return;
   std::vector<char *> words(arguments.begin(), arguments.end());
   words.push_back(nullptr);
-  execv((own + "-" + dialect).str().c_str(), words.data());
+  execv((own + suffix).c_str(), words.data());
+  warn("there is no " + own + suffix + ", so " + dialect +
+       " has no coverage and no assertions");
 }
 
 const LinkedDialect *DialectFlags::linkedNamed(StringRef dialect) const {
@@ -191,6 +196,16 @@ ArrayRef<LinkedDialect> DialectFlags::dialects(Limits limits) {
         dialect.otherTools.push_back(tool.get());
   }
   return chosen;
+}
+
+void DialectFlags::refuseSeveral() const {
+  if (toolNames.size() > 1)
+    fail("--tool: this command takes only one");
+}
+
+const LinkedDialect &DialectFlags::dialect() {
+  refuseSeveral();
+  return dialects().front();
 }
 
 } // namespace accfuzz

@@ -201,6 +201,15 @@ ExitStatus runFuzz(const Command &command) {
 
   sortFindings(store->findings);
   writeTextReport(outs() << "\n", *store);
+  std::vector<std::string> idle;
+  for (auto [target, triager] : options.assignments)
+    if (std::string row = target->rowName(triager->examiner.session.dialect);
+        !store->statistics.targets.contains(row))
+      idle.push_back(row);
+  if (!idle.empty() && !isInterrupted)
+    warn("there was no time for a case of " + join(idle, ", "));
+  if (!isLinked && !isInterrupted && store->statistics.total("cases") == 0)
+    return Failed;
   return all_of(store->findings, [](const Finding &each) { return each.known; })
              ? NothingFound
              : Found;

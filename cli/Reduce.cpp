@@ -1,4 +1,5 @@
 #include "cli/Command.h"
+#include "cli/Reader.h"
 #include "triage/Files.h"
 #include "triage/Inputs.h"
 #include "triage/Reducer.h"
@@ -27,10 +28,14 @@ ExitStatus runReduce(const Command &command) {
   command.parse();
 
   double seconds = parseDuration("--time", time);
-  std::vector<Chunk> chunks =
-      orFail(splitIntoChunks(file, orFail(readInput(file))));
-  const Examiner &examiner = examinerFlags.examiner();
-  Plan plan = oracleFlags.plan(examiner.session);
+  std::string contents = orFail(readInput(file));
+  Reader reader(examinerFlags.examiner());
+  Reading reading = orFail(reader.readIr(file, contents));
+  const std::vector<Chunk> &chunks = reading.chunks;
+  const Examiner &examiner = reading.judges[0];
+  Plan plan = oracleFlags.plan(examiner);
+  if (std::string error = findPlanError(examiner, plan); !error.empty())
+    fail("--pass: " + error);
   SmallVector<Examiner::Item> items;
   for (const Chunk &chunk : chunks)
     items.push_back({&chunk.contents, plan});

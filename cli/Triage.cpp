@@ -1,6 +1,8 @@
 #include "cli/Command.h"
+#include "cli/Reader.h"
 #include "fuzzers/Target.h"
 #include "oracles/Offloading.h"
+#include "oracles/tool/Tool.h"
 #include "runtime/offload/Bundle.h"
 #include "triage/Files.h"
 #include "triage/Inputs.h"
@@ -34,10 +36,11 @@ struct Intake {
     Plan plan;
     /// It is somebody's MLIR, so a rejection is worth a word.
     bool shouldBeValid;
-    /// If set, no other fault is of interest.
-    std::string signature = {};
+    /// If there are any, no other fault is of interest.
+    std::vector<std::string> signatures = {};
   };
   std::vector<Input> batch = {};
+  Reader reader{triager.examiner};
   std::set<std::string> files = {}, filesWithFaults = {};
   /// How many were left out, by their dialect.
   std::map<std::string, unsigned> foreignFindings = {};
@@ -53,7 +56,7 @@ struct Intake {
       if (Error error = addFile(path))
         complain(toString(std::move(error)));
       if (batch.size() >= batchSize)
-        flush();
+        flush(triager);
     } else if (sys::fs::equivalent(path, triager.store.folder)) {
       return;
     } else if (CampaignRecord::existsIn(path)) {
@@ -76,8 +79,8 @@ struct Intake {
       return false;
     if (sys::fs::is_directory(path))
       return !sys::fs::is_symlink_file(path);
-    return is_contained({"", ".mlir", ".mlirbc", ".bin", ".fuzz"},
-                        sys::path::extension(path));
+    return Reader::hasKnownExtension(path) ||
+           is_contained({"", ".bin", ".fuzz"}, sys::path::extension(path));
   }
 
   void addCampaign(const std::string &path) {
@@ -97,9 +100,11 @@ struct Intake {
       return;
     }
     if (finding)
-      batch.push_back({path, finding->reproducer(),
-                       Plan::toShow(finding->oracle, finding->pass), false,
-                       finding->signature});
+      batch.push_back({path,
+                       finding->reproducer(),
+                       Plan::toShow(finding->oracle, finding->pass),
+                       false,
+                       {finding->signature, finding->sameAs}});
     else
       complain(path + ": " + toString(finding.takeError()));
     files.insert(path);
@@ -137,6 +142,25 @@ struct Intake {
     return Error::success();
   }
 
+  Error addSource(const std::string &path, StringRef contents) {
+    Expected<Reading> reading = reader.readIr(path, contents);
+    if (!reading)
+      return reading.takeError();
+    const Examiner &judge = reading->judges[0];
+    bool isFir = &judge != &triager.examiner;
+    if (isFir)
+      flush(triager);
+    for (Chunk &chunk : reading->chunks)
+      batch.push_back({path, std::move(chunk.contents), Plan::forFiles(),
+                       !chunk.expectsError});
+    if (isFir) {
+      Triager forFir{judge, triager.store, triager.catalogue,
+                     judge.session.dialect.tool->path};
+      flush(forFir);
+    }
+    return Error::success();
+  }
+
   Error addFile(const std::string &path) {
     Expected<std::string> contents = readInput(path);
     if (!contents)
@@ -144,16 +168,9 @@ struct Intake {
     files.insert(path);
     if (isBundleResults(*contents))
       return addGpuResults(path);
-    bool isMlir = StringRef(path).ends_with(".mlir") || isBytecode(*contents);
-    if (isMlir || contents->empty()) {
-      Expected<std::vector<Chunk>> chunks = splitIntoChunks(path, *contents);
-      if (!chunks)
-        return chunks.takeError();
-      for (Chunk &chunk : *chunks)
-        batch.push_back({path, std::move(chunk.contents), Plan::forFiles(),
-                         !chunk.expectsError});
-      return Error::success();
-    }
+    if (Reader::hasKnownExtension(path) || isBytecode(*contents) ||
+        contents->empty())
+      return addSource(path, *contents);
     if (looksLikeText(*contents)) {
       batch.push_back({path, std::move(*contents), Plan::forFiles(), false});
       return Error::success();
@@ -176,23 +193,23 @@ struct Intake {
     return Error::success();
   }
 
-  void flush() {
+  void flush(Triager &by) {
     SmallVector<Examiner::Item> items;
     for (const Input &input : batch)
       items.push_back({&input.contents, input.plan});
     std::vector<std::pair<const Input *, Fault>> seen;
-    triager.examiner.judgeEach(items, [&](size_t i, Expected<Verdict> verdict) {
+    by.examiner.judgeEach(items, [&](size_t i, Expected<Verdict> verdict) {
       if (!verdict)
         return complain(batch[i].file + ": " + toString(verdict.takeError()));
       if (batch[i].shouldBeValid && !verdict->rejection.empty())
         complain(batch[i].file + ": MLIR rejects it: " + verdict->rejection);
       for (Fault &fault : verdict->faults)
-        if (is_contained({std::string(), fault.signature()},
-                         batch[i].signature))
+        if (batch[i].signatures.empty() ||
+            is_contained(batch[i].signatures, fault.signature()))
           seen.emplace_back(&batch[i], std::move(fault));
     });
     for (auto &[input, fault] : seen)
-      if (orFail(triager.submit(input->contents, fault)))
+      if (orFail(by.submit(input->contents, fault)))
         filesWithFaults.insert(input->file);
     batch.clear();
   }
@@ -222,7 +239,7 @@ ExitStatus runTriage(const Command &command) {
   Intake intake{triager};
   for (const std::string &path : paths)
     intake.addPath(path);
-  intake.flush();
+  intake.flush(triager);
   for (const auto &[dialect, count] : intake.foreignFindings)
     warn(formatv("left out {0} findings that need --dialect {1}", count,
                  dialect));

@@ -26,7 +26,7 @@ constexpr unsigned maxGrowthMegabytes = 384;
 constexpr std::chrono::milliseconds reportInterval(200);
 constexpr unsigned timedCases = 16;
 /// A batch costs a tool some twenty processes, whatever its size.
-constexpr size_t firstBatchSize = 128, maxBatchSize = 16384;
+constexpr size_t firstBatchSize = 16, maxBatchSize = 16384;
 
 ArrayRef<uint8_t> edgeCounters() {
   return {__start___sancov_cntrs, __stop___sancov_cntrs};
@@ -106,7 +106,7 @@ public:
       report();
       // The batch that is running when the campaign ends is lost.
       if (cpuSeconds() - start < 1.5 + start / 4)
-        size = std::min(2 * size, maxBatchSize);
+        size = std::min((size < 1024 ? 4 : 2) * size, maxBatchSize);
     }
   }
 

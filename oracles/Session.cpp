@@ -3,7 +3,9 @@
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/Bytecode/Encoding.h"
+#include "mlir/IR/BuiltinDialect.h"
 #include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/Parser/Parser.h"
 #include "oracles/CoreDialects.h"
@@ -29,6 +31,8 @@ std::string Diagnostic::describe() const {
 }
 
 struct Session::State {
+  /// One for each parse that had any, since its IR may still be alive.
+  std::vector<std::shared_ptr<DialectResourceBlobManager>> resources;
   MLIRContext context{MLIRContext::Threading::DISABLED};
   llvm::StringMap<Attribute> attributes;
   llvm::StringMap<Type> types;
@@ -111,6 +115,11 @@ OwnedOp Session::parseHere(const std::string &input) {
     llvm::copy(input, aligned->getBufferStart());
     bytes = aligned->getMemBufferRef().getBuffer();
   }
+  // A resource is renamed if the context has one of its name already.
+  if (bytes.contains("dense_resource"))
+    DenseResourceElementsHandle::getManagerInterface(&context())
+        .setBlobManager(state->resources.emplace_back(
+            std::make_shared<DialectResourceBlobManager>()));
   ParserConfig config(&context(), /*verifyAfterParse=*/false);
   return OwnedOp(
       parseSourceString<ModuleOp>(bytes, config, inputName).release());

@@ -10,8 +10,16 @@ using namespace llvm;
 namespace accfuzz {
 
 void Catalogue::add(Finding entry, StringRef dialect) {
-  if (entry.dialect == dialect && !find(entry.signature))
-    entries.push_back(std::move(entry));
+  if (entry.dialect == dialect) {
+    if (!is_contained(map_range(entries, std::mem_fn(&Finding::signature)),
+                      entry.signature))
+      entries.push_back(std::move(entry));
+  } else if (entry.severity == Severity::Crash ||
+             entry.files.contains("reproducer.omp.mlir")) {
+    // A crash is named by its function, whichever dialect gets there. Only a
+    // fault in MLIR's core has several reproducers.
+    elsewhere.push_back(std::move(entry));
+  }
 }
 
 void Catalogue::addBuiltIn(StringRef dialect) {
@@ -66,7 +74,7 @@ std::vector<Finding> Catalogue::expire(const Examiner &examiner,
 }
 
 const Finding *Catalogue::find(StringRef signature) const {
-  for (const Finding &entry : entries)
+  for (const Finding &entry : concat<const Finding>(entries, elsewhere))
     if (entry.signature == signature)
       return &entry;
   return nullptr;

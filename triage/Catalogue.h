@@ -27,6 +27,9 @@ public:
 
 private:
   void add(Finding entry, llvm::StringRef dialect);
+
+  /// Other dialects' entries that can show in this one. They are not replayed.
+  std::vector<Finding> elsewhere;
 };
 
 } // namespace accfuzz

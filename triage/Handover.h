@@ -23,7 +23,8 @@ void demonstrate(Finding &finding, const Fault &fault, llvm::StringRef tool,
                  Limits limits);
 
 /// A test in upstream's style that fails until the fault is fixed.
-std::string writeLitTest(const Finding &finding, const Fault &fault);
+std::string writeLitTest(const Finding &finding, const Fault &fault,
+                         llvm::StringRef toolName);
 std::string writeGoogleTest(const Finding &finding, const Fault &fault);
 
 /// A draft for a person to review and file.

@@ -4,6 +4,7 @@
 #include "triage/Edits.h"
 #include "triage/Reducer.h"
 #include "llvm/ADT/DenseSet.h"
+#include <set>
 
 using namespace llvm;
 
@@ -15,6 +16,7 @@ struct StructureReducer {
   StillFails stillFails;
   function_ref<bool()> hasTime;
   const PassRules *passRules;
+  bool keepsRecipes;
   std::string text = writeGeneric(best);
   std::array<size_t, 3> size = sizeOf(best, text);
 
@@ -34,6 +36,30 @@ struct StructureReducer {
             written.size()};
   }
 
+  /// What each reduction recipe computes. A pass may regroup a reduction, which
+  /// is right only for a true identity and an associative combiner.
+  static std::set<std::string> recipesOf(const Case &source) {
+    std::set<std::string> recipes;
+    source.module.walkConst([&](const Op &recipe) {
+      if (recipe.property("reductionOperator").empty())
+        return;
+      std::string text;
+      DenseMap<ValueId, size_t> numbers;
+      recipe.walkConst([&](const Op &op) {
+        (text += op.name) += op.property("value");
+        for (const Values &values : concat<const Values>(
+                 op.operands, ArrayRef<Values>(&op.results, 1)))
+          for (ValueId value : values)
+            text +=
+                source.typeOf(value) +
+                std::to_string(
+                    numbers.try_emplace(value, numbers.size()).first->second);
+      });
+      recipes.insert(text);
+    });
+    return recipes;
+  }
+
   bool attempt(function_ref<void(Case &)> edit) {
     Case candidate = best;
     edit(candidate);
@@ -41,7 +67,10 @@ struct StructureReducer {
     std::string written = writeGeneric(candidate);
     candidate.module.walk([&](Op &op) { decodeClauses(*best.grammar, op); });
     std::array<size_t, 3> newSize = sizeOf(candidate, written);
-    if (newSize >= size || !stillFails(written))
+    if (newSize >= size ||
+        (keepsRecipes &&
+         !std::ranges::includes(recipesOf(best), recipesOf(candidate))) ||
+        !stillFails(written))
       return false;
     best = std::move(candidate);
     size = newSize;
@@ -108,8 +137,10 @@ struct StructureReducer {
 } // namespace
 
 void reduceStructure(Case source, StillFails stillFails,
-                     function_ref<bool()> hasTime, const PassRules *passRules) {
-  StructureReducer reducer{std::move(source), stillFails, hasTime, passRules};
+                     function_ref<bool()> hasTime, const PassRules *passRules,
+                     bool keepsRecipes) {
+  StructureReducer reducer{std::move(source), stillFails, hasTime, passRules,
+                           keepsRecipes};
   // Locations rarely matter, and make every other step slower.
   reducer.attempt([](Case &candidate) {
     candidate.module.walk([](Op &op) { op.location.clear(); });

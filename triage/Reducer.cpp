@@ -85,7 +85,9 @@ static void shrinkHere(const Examiner &examiner, const std::string &input,
       source = std::move(renamed);
   }
   reduceStructure(std::move(*source), stillFails, hasTime,
-                  fault.pass.empty() ? nullptr : session.dialect.passRules);
+                  fault.pass.empty() ? nullptr : session.dialect.passRules,
+                  fault.severity == Severity::WrongResult &&
+                      !fault.pass.empty());
 }
 
 Reduction reduce(const Examiner &examiner, const std::string &input,

@@ -22,10 +22,11 @@ using StillFails = llvm::function_ref<bool(const std::string &)>;
 
 /// Drops ops, regions, clauses, device types and arguments, keeping parallel
 /// arrays in step. `source`, in generic form, must fail. With `passRules`, it
-/// also sheds the traits that the fault does not need, and gains none.
+/// also sheds the traits that the fault does not need, and gains none. With
+/// `keepsRecipes`, a reduction recipe stays whole or goes.
 void reduceStructure(Case source, StillFails stillFails,
                      llvm::function_ref<bool()> hasTime,
-                     const PassRules *passRules);
+                     const PassRules *passRules, bool keepsRecipes);
 
 /// Drops lines, bracketed groups and tokens, for text that does not parse.
 void reduceTokens(std::string text, StillFails stillFails,

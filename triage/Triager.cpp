@@ -10,6 +10,7 @@
 #include "triage/Reducer.h"
 #include "triage/Versions.h"
 #include "llvm/Config/llvm-config.h"
+#include "llvm/Support/Path.h"
 #include <absl/strings/str_replace.h>
 
 using namespace llvm;
@@ -159,7 +160,8 @@ Expected<const Finding *> Triager::record(const std::string &input,
   if (fault.action == Action::CallApi && !fault.shouldBeRejected)
     finding.files["test.cpp"] = writeGoogleTest(finding, fault);
   else if (fault.action != Action::Offload && isShownByMlir)
-    finding.files["test.mlir"] = writeLitTest(finding, fault);
+    finding.files["test.mlir"] = writeLitTest(
+        finding, fault, tool ? sys::path::filename(tool->path) : "mlir-opt");
   finding.files["original.mlir"] = input;
   finding.files["detail.txt"] = StringRef(finding.detail).rtrim().str() + "\n";
   finding.files["issue.md"] = writeIssue(finding);

@@ -1,3 +1,4 @@
+#include "triage/Files.h"
 #include "triage/Handover.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -22,8 +23,11 @@ static std::string checkFor(const Fault &fault) {
          (fault.before == "unit" ? "" : " = " + fault.before) + "\n";
 }
 
-std::string writeLitTest(const Finding &finding, const Fault &fault) {
-  std::string opt = "mlir-opt" + readerFlags(finding);
+std::string writeLitTest(const Finding &finding, const Fault &fault,
+                         StringRef toolName) {
+  // A test suite names its tools with no version.
+  std::string opt =
+      shellQuoted(toolName.rtrim("-.0123456789")) + readerFlags(finding);
   std::string body =
       fault.action == Action::ReadSpelling && !fault.shouldBeRejected
           ? fault.argument

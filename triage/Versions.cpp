@@ -86,7 +86,7 @@ std::map<std::string, std::string> tryOnEachBuild(ArrayRef<Examiner> builds,
       standing = hasIt;
     else if (!fault.pass.empty() &&
              !findPassError(build.session, fault.pass).empty())
-      standing = "lacks the pass";
+      standing = lacksThePass;
     else
       standing = standingOf(fault, tryOn(build, finder, input, fault));
   }

@@ -8,7 +8,7 @@
 
 namespace accfuzz {
 
-constexpr llvm::StringRef hasIt = "has it";
+constexpr llvm::StringRef hasIt = "has it", lacksThePass = "lacks the pass";
 
 /// What a build's verdict on the same input says about `fault`.
 llvm::StringRef standingOf(const Fault &fault, const Verdict &verdict);

@@ -10,7 +10,8 @@ const LinkedDialect &accDialect();
 
 const PassRules &accPassRules();
 std::vector<llvm::StringRef> accTraitsOf(const Case &source);
-constexpr llvm::StringRef privatizedTrait = "a privatized variable";
+constexpr llvm::StringRef privatizedTrait = "a privatized variable",
+                          negativeStepTrait = "a negative step";
 bool isTraitOfConstruct(llvm::StringRef name);
 void callAccAccessors(Inspection &inspection);
 void callAccQueries(Inspection &inspection);

@@ -79,9 +79,11 @@ static StringRef handlerOf(StringRef pass, StringRef trait) {
              : pass;
 }
 
-/// These passes remove private copies. Reduction can always take a needless
-/// one away, which it cannot say of a loop's blocks or types.
+/// Tiling computes with steps, and the others remove private copies. Reduction
+/// takes either away where it is needless, but not always a block or a range.
 static StringRef foremostTraitOf(StringRef pass) {
+  if (passName(pass) == "acc-loop-tiling")
+    return negativeStepTrait;
   return llvm::is_contained({forHost, forDevice, ifLowering}, passName(pass))
              ? privatizedTrait
              : "";

@@ -147,7 +147,7 @@ constexpr Trait traits[] = {
          return type.starts_with("si") || type.starts_with("ui");
        });
      }},
-    {"a negative step",
+    {negativeStepTrait,
      [](const Facts &facts, const Op &op) {
        return any_of(op.group("step"), [&](ValueId step) {
          return facts.constant(step).value_or(0) < 0;
@@ -184,6 +184,20 @@ constexpr Trait traits[] = {
        return op.results.size() == 1 && facts.constructUses[op.results[0]] > 1;
      },
      /*isOfConstruct=*/true},
+    {"an exit op that is not the construct's own",
+     [](const Facts &facts, const Op &op) {
+       bool found = !op.group("accVar").empty() &&
+                    any_of(op.group("var"), [&](ValueId var) {
+                      return facts.constructUses[var] > 0;
+                    });
+       if (isCompute(op))
+         op.walkConst([&](const Op &inner) {
+           for (ValueId value : inner.group("accVar"))
+             found |= is_contained(op.group("dataClauseOperands"), value);
+         });
+       return found;
+     },
+     /*isOfConstruct=*/true},
     {"nested compute constructs",
      [](const Facts &, const Op &op) {
        unsigned count = 0;
@@ -202,6 +216,17 @@ constexpr Trait traits[] = {
        return any_of(Facts::controlOf(op), [&](ValueId value) {
          return is_contained({"i1", "i8", "i16"}, facts.source.typeOf(value));
        });
+     }},
+    {"a tiled loop's level for one device type",
+     [](const Facts &, const Op &op) {
+       return tileCount(op) > 0 &&
+              any_of(ArrayRef<StringRef>{"gang", "worker", "vector"},
+                     [&](StringRef level) {
+                       return any_of(op.clause(level)->entries,
+                                     [](const ClauseEntry &entry) {
+                                       return entry.device != "none";
+                                     });
+                     });
      }},
 };
 

@@ -4,6 +4,7 @@
 #include "oracles/Blame.h"
 #include "oracles/Oracle.h"
 #include "oracles/tool/Tool.h"
+#include "llvm/Support/Regex.h"
 
 namespace accfuzz {
 
@@ -11,8 +12,13 @@ static std::string findDisagreement(const Subject &subject,
                                     const Reply &reply) {
   if (reply.crash)
     return "crashes";
-  if (reply.output.empty())
-    return "rejects it: " + generalize(reply.error.message);
+  // The name of what a version lacks or demands is the news.
+  static const llvm::Regex named("(requires|unknown|unregistered) "
+                                 "(attribute|operation|type) ['`][^'`]*['`]");
+  if (llvm::SmallVector<llvm::StringRef> groups; reply.output.empty())
+    return "rejects it: " + (named.match(reply.error.message, &groups)
+                                 ? groups[0].str()
+                                 : generalize(reply.error.message));
   OwnedOp module = subject.session->parseHere(reply.output);
   if (!module)
     return {};

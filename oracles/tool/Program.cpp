@@ -21,6 +21,8 @@ namespace accfuzz {
 constexpr int ticksPerSecond = 20;
 /// Reading a large program's debug information is no hang.
 constexpr double secondsToDump = 60;
+/// A program may wait this much longer than it may work, as on a slow disk.
+constexpr double spareSleep = 10;
 
 namespace {
 
@@ -97,39 +99,72 @@ static size_t megabytesOf(pid_t pid) {
   return resident * getpagesize() >> 20;
 }
 
-/// Returns when the process has ended.
-static std::optional<Crash::Kind> watch(pid_t pid, const Stream &output,
-                                        const Stream &errors, Limits limits) {
-  pollfd end = {.fd = static_cast<int>(syscall(SYS_pidfd_open, pid, 0)),
-                .events = POLLIN};
-  std::optional<Crash::Kind> limit;
-  off_t written = 0;
-  // Ticks, unlike the clock, stand still while a campaign has us stopped.
-  double ticks = 0, idleSince = 0;
-  while (sys::RetryAfterSignal(-1, ::poll, &end, 1, 1000 / ticksPerSecond) ==
-         0) {
-    double now = cpuSecondsOf(pid), waited = ++ticks / ticksPerSecond;
-    off_t size = output.size();
-    if (limit) {
-      if (waited > secondsToDump)
-        kill(pid, SIGKILL);
-    } else if (megabytesOf(pid) + ((size + errors.size()) >> 20) >
-               limits.megabytes) {
-      limit = Crash::OutOfMemory;
-    } else if (std::exchange(written, size) != size) {
-      ticks = 0;
-      idleSince = now;
-    } else if (now - idleSince > limits.seconds ||
-               waited > secondsToDump + 10 * limits.seconds) {
-      limit = Crash::Hang;
-    }
-    if (limit && std::exchange(written, -1) != -1) {
-      ticks = 0;
-      kill(pid, SIGABRT);
-    }
+static pid_t firstChildOf(pid_t pid) {
+  pid_t child = 0;
+  std::ifstream("/proc/" + itostr(pid) + "/task/" + itostr(pid) +
+                "/children") >>
+      child;
+  return child;
+}
+
+/// The process that does the work, which a wrapper script may have started.
+/// Zero while that waits for a symbolizer.
+static pid_t workerOf(pid_t pid) {
+  for (pid_t child = firstChildOf(pid); child; child = firstChildOf(pid)) {
+    std::string name;
+    std::ifstream("/proc/" + itostr(child) + "/comm") >> name;
+    if (name.starts_with("llvm-symbolizer"))
+      return 0;
+    pid = child;
   }
-  close(end.fd);
-  return limit;
+  return pid;
+}
+
+static void killWithDescendants(pid_t pid) {
+  if (pid_t child = firstChildOf(pid))
+    killWithDescendants(child);
+  kill(pid, SIGKILL);
+}
+
+/// Whether the process has ended within a tick. Ticks, unlike the clock, stand
+/// still while a campaign has us stopped.
+static bool endsInTick(int process) {
+  pollfd end = {.fd = process, .events = POLLIN};
+  return sys::RetryAfterSignal(-1, ::poll, &end, 1, 1000 / ticksPerSecond) != 0;
+}
+
+/// Returns when the process has ended, or has passed a limit.
+static std::optional<Crash::Kind> watch(pid_t pid, int process,
+                                        const Stream &output,
+                                        const Stream &errors, Limits limits) {
+  off_t written = 0;
+  double lastCpu = 0, cpuAtOutput = 0, asleep = 0;
+  while (!endsInTick(process)) {
+    pid_t worker = workerOf(pid);
+    if (!worker)
+      continue;
+    double cpu = cpuSecondsOf(worker);
+    asleep =
+        std::exchange(lastCpu, cpu) == cpu ? asleep + 1.0 / ticksPerSecond : 0;
+    off_t size = output.size();
+    if (std::exchange(written, size) != size)
+      cpuAtOutput = cpu;
+    if (megabytesOf(worker) + ((size + errors.size()) >> 20) > limits.megabytes)
+      return Crash::OutOfMemory;
+    if (cpu - cpuAtOutput > limits.seconds ||
+        asleep > spareSleep + limits.seconds)
+      return Crash::Hang;
+  }
+  return std::nullopt;
+}
+
+/// Makes the program print its stack, and waits for its end.
+static void abortProgram(pid_t pid, int process) {
+  if (pid_t worker = workerOf(pid))
+    kill(worker, SIGABRT);
+  for (int tick = 0; !endsInTick(process); ++tick)
+    if (tick > ticksPerSecond * (workerOf(pid) ? spareSleep : secondsToDump))
+      killWithDescendants(pid);
 }
 
 ProgramRun runProgram(ArrayRef<std::string> command, StringRef input,
@@ -146,7 +181,11 @@ ProgramRun runProgram(ArrayRef<std::string> command, StringRef input,
   if (pid < 0)
     return {.errors = "cannot start a process: " + sys::StrError(),
             .status = 127};
-  ProgramRun run{.limit = watch(pid, out, errors, limits)};
+  int process = static_cast<int>(syscall(SYS_pidfd_open, pid, 0));
+  ProgramRun run{.limit = watch(pid, process, out, errors, limits)};
+  if (run.limit)
+    abortProgram(pid, process);
+  close(process);
   int status = 0;
   sys::RetryAfterSignal(-1, ::waitpid, pid, &status, 0);
   run.status = WIFEXITED(status) ? WEXITSTATUS(status) : 0;

@@ -39,9 +39,8 @@ OwnedOp Remote::adopt(const std::string &text, Origin origin) {
   if (module)
     origins[module.get()] = std::move(origin);
   else
-    session.diagnostic = {.message =
-                              "accfuzz cannot read the tool's generic form: " +
-                              session.diagnostic.message};
+    session.diagnostic = {.message = unreadableOutput.str() +
+                                     session.diagnostic.message};
   return module;
 }
 

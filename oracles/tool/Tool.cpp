@@ -13,6 +13,7 @@ using namespace llvm;
 
 namespace accfuzz {
 
+constexpr unsigned maxRounds = 64;
 constexpr const char *genericFlag = "--mlir-print-op-generic";
 
 Job Job::print(Form form) {
@@ -128,7 +129,10 @@ void runTogether(size_t count, function_ref<void(size_t)> work) {
   SaveAndRestore outer(gathering, &own);
   std::vector<size_t> unfinished(count);
   std::iota(unfinished.begin(), unfinished.end(), 0);
-  while (!unfinished.empty()) {
+  for (unsigned round = 0; !unfinished.empty(); ++round) {
+    // Work that asks something new each time would never be finished.
+    if (round == maxRounds)
+      gathering = nullptr;
     erase_if(unfinished, [&](size_t index) {
       own.isWaiting = false;
       work(index);

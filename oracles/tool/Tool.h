@@ -10,6 +10,10 @@
 
 namespace accfuzz {
 
+/// Starts the rejection of a module that the tool has accepted.
+constexpr llvm::StringRef unreadableOutput =
+    "accfuzz cannot read the tool's generic form: ";
+
 /// What to do with a module.
 struct Job {
   std::vector<std::string> flags;

@@ -1,0 +1,72 @@
+#include "cli/Reader.h"
+
+#include "oracles/fortran/Flang.h"
+#include "oracles/tool/Tool.h"
+#include "triage/Fortran.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace accfuzz {
+
+bool Reader::hasKnownExtension(StringRef path) {
+  return isFortranFile(path) ||
+         is_contained({".mlir", ".mlirbc", ".fir"}, sys::path::extension(path));
+}
+
+Reading Reader::read(const std::string &path, StringRef contents) {
+  Reading reading{.judges = examiners};
+  bool isFortran = isFortranFile(path);
+  if (!isFortran)
+    if (Error error = splitIntoChunks(path, contents).moveInto(reading.chunks))
+      return {.problem = toString(std::move(error))};
+  // A tool that the user has named may well know FIR itself.
+  bool hasTool = examiners[0].session.dialect.tool;
+  if (!isFortran && (hasTool || isBytecode(contents) || !usesFir(contents)))
+    return reading;
+
+  Expected<Flang &> flang =
+      examiners[0].session.grammar.dialect == "acc"
+          ? Flang::find()
+          : createStringError("that is done only for the acc dialect");
+  if (!flang)
+    return {.problem = formatv("{0}: {1} is read with flang, but {2}", path,
+                               isFortran ? "Fortran" : "FIR",
+                               toString(flang.takeError())),
+            .isUnsupported = true};
+  if (!firExaminer)
+    firExaminer.emplace(Examiner{flang->session(), examiners[0].limits});
+  if (!hasTool)
+    reading.judges = *firExaminer;
+  if (!isFortran)
+    return reading;
+
+  auto [ir, verdict] = flang->lowerFile(path, examiners[0].limits);
+  if (!ir.empty()) {
+    reading.chunks = {{std::move(ir)}};
+    return reading;
+  }
+  if (!verdict.skips.empty())
+    return {.problem = path + ": " + verdict.skips[0], .isUnsupported = true};
+  for (Fault &fault : verdict.faults) {
+    fault.oracle = flangOracle;
+    fault.firstDetail = fault.detail;
+  }
+  return {.lowering = std::move(verdict)};
+}
+
+Expected<Reading> Reader::readIr(const std::string &path, StringRef contents) {
+  Reading reading = read(path, contents);
+  if (!reading.chunks.empty())
+    return reading;
+  if (!reading.problem.empty())
+    return createStringError(reading.problem);
+  const Verdict &verdict = reading.lowering;
+  return createStringError(path + ": flang gives no IR to work on: " +
+                           (verdict.faults.empty()
+                                ? verdict.rejection
+                                : verdict.faults[0].signature()));
+}
+
+} // namespace accfuzz
