@@ -2,6 +2,7 @@
 
 #include "mlir/Dialect/Func/Extensions/InlinerExtension.h"
 #include "mlir/IR/Dialect.h"
+#include "mlir/Transforms/InliningUtils.h"
 
 // The dialect classes alone: their ops' headers take many seconds to compile.
 #include "mlir/Dialect/Arith/IR/ArithOpsDialect.h.inc"
@@ -19,4 +20,11 @@ void accfuzz::loadCoreDialects(MLIRContext &context) {
   context.loadDialect<acc::OpenACCDialect, arith::ArithDialect,
                       cf::ControlFlowDialect, func::FuncDialect,
                       scf::SCFDialect>();
+
+  // acc loads llvm, which promises this interface, and with assertions `inline`
+  // insists on it. This one inlines nothing, and yields to an earlier one.
+  struct NoInlining : DialectInlinerInterface {
+    explicit NoInlining(Dialect *dialect) : DialectInlinerInterface(dialect) {}
+  };
+  context.getLoadedDialect("llvm")->addInterface<NoInlining>();
 }
