@@ -52,15 +52,6 @@ void Stack::capture() {
 }
 
 void Stack::keepCommonWith(const Stack &other) {
-  if (foreign) {
-    auto inner =
-        std::ranges::mismatch(foreign->rbegin(), foreign->rend(),
-                              other.foreign->rbegin(), other.foreign->rend(),
-                              {}, &Frame::function, &Frame::function)
-            .in1;
-    *this = of({inner.base(), foreign->end()});
-    return;
-  }
   // A stack that was cut short has lost the end that both share.
   if (size == addresses.size() || other.size == addresses.size())
     return;

@@ -236,10 +236,6 @@ Reply Batch::nameCrash(const std::string &input, const ProgramRun &run) const {
       known != tool.crashes.end() && !run.limit)
     return {.crash = known->second};
   Reply named = runOnce(input, /*symbolizes=*/true);
-  // A hang is anywhere below the function that never returns.
-  if (named.crash && run.limit)
-    if (Reply again = runOnce(input, /*symbolizes=*/true); again.crash)
-      named.crash->stack.keepCommonWith(again.crash->stack);
   // With no dump, one crash cannot be told from another.
   if (named.crash && !run.limit && key.size() > 8)
     tool.crashes.try_emplace(key, *named.crash);

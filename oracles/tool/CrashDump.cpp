@@ -86,6 +86,21 @@ static std::vector<Frame> parseStack(StringRef dump) {
   return frames;
 }
 
+/// One sample of a hang is anywhere below the function that never returns. Only
+/// the pass, or else the op's own method, is the same each time.
+static void dropInnerFrames(std::vector<Frame> &frames) {
+  static const Regex pass("runOnOperation$"),
+      method("Op::(verify|parse|print)[A-Za-z]*$");
+  auto innermost = [&](const Regex &pattern) {
+    return find_if(frames, [&](const Frame &frame) {
+      return pattern.match(frame.function);
+    });
+  };
+  auto first = innermost(pass);
+  frames.erase(frames.begin(),
+               first == frames.end() ? innermost(method) : first);
+}
+
 std::optional<Crash> crashOf(const ProgramRun &run) {
   static const Regex cause(
       "^.*(Assertion `.*' failed)|^(LLVM ERROR: .*)|"
@@ -104,7 +119,10 @@ std::optional<Crash> crashOf(const ProgramRun &run) {
       dump == StringRef::npos ? 0 : dump - std::min<size_t>(dump, 2048));
 
   SmallVector<StringRef> groups;
-  Crash crash{.kind = Crash::Signal, .stack = Stack::of(parseStack(errors))};
+  std::vector<Frame> frames = parseStack(errors);
+  if (run.limit)
+    dropInnerFrames(frames);
+  Crash crash{.kind = Crash::Signal, .stack = Stack::of(std::move(frames))};
   if (run.limit) {
     crash.kind = *run.limit;
     crash.message = crash.kind == Crash::Hang ? "the time limit was passed"
