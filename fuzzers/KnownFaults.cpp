@@ -1,5 +1,6 @@
 #include "fuzzers/KnownFaults.h"
 
+#include "oracles/fortran/Flang.h"
 #include "triage/Catalogue.h"
 #include "triage/Naming.h"
 
@@ -15,6 +16,8 @@ StringSet<> replayKnownFaults(Session &session) {
     ExitOnError("ACCFUZZ_KNOWN: ", 2)(catalogue.addFolder(
         folder, session.grammar.dialect,
         [](const Twine &warning) { errs() << warning << "\n"; }));
+  erase_if(catalogue.entries,
+           [](const Finding &entry) { return entry.oracle == flangOracle; });
   SmallVector<Examiner::Item> items;
   for (const Finding &entry : catalogue.entries)
     items.push_back(
@@ -24,10 +27,11 @@ StringSet<> replayKnownFaults(Session &session) {
   Examiner{session}.judgeEach(items, [&](size_t i, Expected<Verdict> result) {
     const std::string &signature = catalogue.entries[i].signature;
     Verdict verdict = expectedToOptional(std::move(result)).value_or(Verdict());
-    if (verdict.find(signature)) {
-      known.insert(signature);
-      return;
-    }
+    for (const std::string &name : {signature, catalogue.entries[i].sameAs})
+      if (verdict.find(name)) {
+        known.insert(name);
+        return;
+      }
     if (verdict.faults.empty())
       errs() << "No longer fails: " << signature << "\n";
     // With assertions in all of MLIR, or ASan, it may be caught elsewhere.

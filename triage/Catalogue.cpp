@@ -4,6 +4,7 @@
 #include "oracles/fortran/Flang.h"
 #include "triage/Naming.h"
 #include "triage/Store.h"
+#include "llvm/Config/abi-breaking.h"
 
 using namespace llvm;
 
@@ -22,10 +23,16 @@ void Catalogue::add(Finding entry, StringRef dialect) {
   }
 }
 
+/// A packaged MLIR has assertions only in the overlay, and cannot show the
+/// faults in `corpus/assertions`.
+constexpr bool hasAssertionsThroughout = LLVM_ENABLE_ABI_BREAKING_CHECKS != 0;
+
 void Catalogue::addBuiltIn(StringRef dialect) {
   std::map<StringRef, std::map<std::string, std::string>> folders;
   for (auto [path, contents] : embeddedCorpus())
-    if (StringRef rest = path; rest.consume_front("findings/"))
+    if (StringRef rest = path;
+        rest.consume_front("findings/") ||
+        (hasAssertionsThroughout && rest.consume_front("assertions/")))
       folders[rest.split('/').first][rest.split('/').second.str()] = contents;
   for (auto &[name, files] : folders) {
     Finding entry = cantFail(Finding::fromFiles(std::move(files)));

@@ -15,14 +15,15 @@ struct SwapOperands : PassWrapper<SwapOperands, OperationPass<>> {
 
   StringRef getArgument() const override { return "swap-operands"; }
 
+  Option<std::string> name{*this, "op", llvm::cl::init("arith.addi")};
+
+protected:
   void runOnOperation() override {
     getOperation()->walk([&](Operation *op) {
       if (op->getName().getStringRef() == name && op->getNumOperands() == 2)
         op->setOperands({op->getOperand(1), op->getOperand(0)});
     });
   }
-
-  Option<std::string> name{*this, "op", llvm::cl::init("arith.addi")};
 };
 
 } // namespace

@@ -52,8 +52,9 @@ static std::vector<std::string> unnest(StringRef output) {
 static std::vector<Diagnostic> parseErrors(StringRef text) {
   std::vector<Diagnostic> errors;
   for (StringRef line : split(text, '\n')) {
-    auto [place, message] = line.split(": error: ");
-    if (message.empty() && !(message = line).consume_front("error: "))
+    auto [place, message] =
+        line.starts_with("error: ") ? line.split(' ') : line.split(": error: ");
+    if (message.empty())
       continue;
     Diagnostic &error =
         errors.emplace_back(Diagnostic{.message = message.str()});
