@@ -8,6 +8,7 @@
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/Parser/Parser.h"
 #include "oracles/CoreDialects.h"
+#include "oracles/Quarantine.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/FileSystem.h"
 #include <atomic>
@@ -63,6 +64,9 @@ static MLIRContext &keptContext() {
 
 // NOLINTNEXTLINE(misc-use-internal-linkage)
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  // MLIR's parser writes to freed memory on some text. libFuzzer's crash
+  // handler then waits for ever on the allocator's lock.
+  accfuzz::Quarantine quarantine;
   ParserConfig config(&keptContext());
   // The lexer needs a final NUL.
   std::string input(data, data + size);

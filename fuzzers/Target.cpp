@@ -244,12 +244,15 @@ bool TargetRunner::hasTimeToName(const std::string &complaint,
                                  bool seemsKnown) const {
   if (!budgetsNaming)
     return !seemsKnown;
-  // A message that is rare for the pass hints at another cause.
-  bool isRare = complaints.lookup(complaint) < 2;
   double spent = cpuSeconds();
-  return namingSeconds <= (!seemsKnown ? 10 + 0.5 * spent
-                           : isRare    ? 0.3 * spent
-                                       : 0.03 * spent);
+  if (!seemsKnown)
+    return namingSeconds <= 10 + 0.5 * spent;
+  // A message that is rare for the pass hints at another cause. Those get much
+  // time for as long as naming keeps finding something.
+  if (complaints.lookup(complaint) < 2)
+    return namingSeconds <=
+           std::min(0.3 * spent, 5 + 3 * newNames + 0.02 * spent);
+  return namingSeconds <= 0.02 * spent;
 }
 
 void TargetRunner::settleNames(Verdict &verdict, const std::string &input) {
@@ -272,7 +275,10 @@ void TargetRunner::settleNames(Verdict &verdict, const std::string &input) {
     Fault named = nameFault({session}, input, fault);
     double taken = cpuSeconds() - start;
     namingSeconds += taken;
-    secondsNamingKnown += known.contains(named.signature()) ? taken : 0;
+    if (known.contains(named.signature()))
+      secondsNamingKnown += taken;
+    else
+      ++newNames;
     ++complaints[complaint];
     verdict.add(std::move(named));
   }

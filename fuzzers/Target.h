@@ -94,6 +94,7 @@ private:
 
   /// How many faults have been named, by pass and message.
   llvm::StringMap<unsigned> complaints;
+  unsigned newNames = 0;
   llvm::StringSet<> rareShapes;
 };
 
