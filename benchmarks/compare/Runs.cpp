@@ -100,9 +100,10 @@ void runBaseline(const std::string &folder, const Setup &setup) {
     fail("the baseline ended early: see " + folder + "/log");
 
   // In order of time, so that each finding keeps the first file that showed it.
+  // The name keeps triage from taking a garbled one for a generator's choices.
   makeFolder(folder + "/ordered");
   for (auto [index, file] : enumerate(crashFiles(folder)))
-    orFail(writeFile(formatv("{0}/ordered/{1,0+8}", folder, index),
+    orFail(writeFile(formatv("{0}/ordered/text_fuzzer-{1,0+8}", folder, index),
                      orFail(readFile(file.second))));
   runShell(folder, "accfuzz triage ordered --out triaged > triage.log 2>&1", 2);
   usage.save(folder);
