@@ -165,9 +165,10 @@ private:
     size_t earlier = differences.size();
     differ(op, name, before ? session.textOf(before) : "",
            after ? session.textOf(after) : "", !before && isEmptyArray(after));
-    if (differences.size() > earlier && before && !op->getInherentAttr(name))
-      differences.back().storage = op->getDiscardableAttr(name)
-                                       ? Difference::Discardable
+    if (differences.size() > earlier && before)
+      differences.back().storage =
+          op->getDiscardableAttr(name) ? Difference::Discardable
+          : op->getInherentAttr(name)  ? Difference::Other
                                        : Difference::NativeProperty;
   }
 
