@@ -28,6 +28,7 @@ include(cmake/Toolchain.cmake)
 include(cmake/Overlay.cmake)
 include(cmake/Generate.cmake)
 
+add_subdirectory(support)
 add_subdirectory(generators)
 add_subdirectory(runtime)
 add_subdirectory(oracles)

@@ -8,7 +8,7 @@
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/Parser/Parser.h"
 #include "oracles/CoreDialects.h"
-#include "oracles/Quarantine.h"
+#include "support/Quarantine.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/FileSystem.h"
 #include <atomic>

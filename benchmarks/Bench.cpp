@@ -1,6 +1,7 @@
 #include "benchmarks/Bench.h"
 
-#include "triage/Files.h"
+#include "support/Files.h"
+#include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -22,11 +23,6 @@ void fail(const Twine &message) {
 }
 
 void warn(const Twine &message) { errs() << "warning: " << message << "\n"; }
-
-void makeFolder(const Twine &path) {
-  if (std::error_code error = sys::fs::create_directories(path))
-    orFail(createFileError(path, error));
-}
 
 std::string absolutePath(StringRef path) {
   SmallString<128> absolute(path);

@@ -17,7 +17,6 @@ extern const llvm::ExitOnError orFail;
 [[noreturn]] void fail(const llvm::Twine &message);
 
 void warn(const llvm::Twine &message);
-void makeFolder(const llvm::Twine &path);
 std::string absolutePath(llvm::StringRef path);
 
 /// Starts a bash command in `folder`, with this build's programs and MLIR's

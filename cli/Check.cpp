@@ -1,7 +1,9 @@
 #include "cli/Command.h"
 #include "cli/Reader.h"
 #include "oracles/tool/Tool.h"
-#include "triage/Files.h"
+#include "support/Files.h"
+#include "support/Text.h"
+#include "triage/Fortran.h"
 #include "triage/Inputs.h"
 #include "triage/Report.h"
 #include "triage/Versions.h"
@@ -43,25 +45,22 @@ struct Checker {
   StringMap<std::string> linkedSignatures = StringMap<std::string>();
   std::map<StringRef, unsigned> statuses = {};
   std::map<std::string, unsigned> skips = {};
-  bool hasFailed = false;
-
-  void complain(const Twine &message) {
-    warn(message);
-    hasFailed = true;
-  }
+  /// Chunks on which all that was asked for has run.
+  unsigned judged = 0;
+  /// Why the first of the others was left unchecked.
+  std::string whyUnchecked = {};
 
   void addPath(const std::string &path) {
     if (!sys::fs::is_directory(path))
       return addFile(path);
-    Expected<std::vector<std::string>> files =
-        listFolder(path, /*recursive=*/true);
-    if (!files)
-      return complain(toString(files.takeError()));
-    erase_if(*files,
-             [](StringRef file) { return !Reader::hasKnownExtension(file); });
-    if (files->empty())
+    std::vector<std::string> files =
+        findInputs(path, [](const std::string &entry) {
+          return sys::fs::is_directory(entry) ||
+                 Reader::hasKnownExtension(entry);
+        });
+    if (files.empty())
       complain(path + ": holds no .mlir or .mlirbc file, nor FIR or Fortran");
-    for (const std::string &file : *files)
+    for (const std::string &file : files)
       addFile(file);
   }
 
@@ -108,10 +107,8 @@ struct Checker {
       SmallVector<Examiner::Item> items;
       for (const Piece &piece : batch)
         items.push_back({&piece.chunk.contents, own});
-      examiner.judgeEach(items, [&](size_t i, Expected<Verdict> verdict) {
-        batch[i].verdicts.push_back(
-            verdict ? std::move(*verdict)
-                    : Verdict::ourFailure(toString(verdict.takeError())));
+      examiner.judgeEach(items, [&](size_t i, Verdict verdict) {
+        batch[i].verdicts.push_back(std::move(verdict));
         if (batch[i].verdicts.size() == judges.size())
           record(batch[i]);
       });
@@ -131,12 +128,20 @@ struct Checker {
   }
 
   void record(const Piece &piece) {
-    // With several tools, an input is rejected only if each rejects it.
+    // With several tools, an input is rejected only if each rejects it, and
+    // unchecked only if none has checked it.
     Verdict verdict{.rejection = piece.verdicts[0].rejection};
+    std::optional<std::string> unchecked;
     for (const Verdict &each : piece.verdicts) {
       verdict.add(each);
-      if (each.rejection.empty())
-        verdict.rejection.clear();
+      if (!each.rejection.empty())
+        continue;
+      verdict.rejection.clear();
+      if (unchecked != "")
+        unchecked =
+            isFortranFile(piece.file) && each.contents != Contents::DialectOps
+                ? "it has no OpenACC directive"
+                : plan.whyUnchecked(each);
     }
     for (auto [examiner, each] : zip(judges, piece.verdicts))
       for (const Fault &fault : each.faults) {
@@ -149,22 +154,33 @@ struct Checker {
             entry->second = linked->fault.signature();
       }
     std::string message;
-    StringRef status = "ok";
-    if (!verdict.faults.empty()) {
-      status = "finding";
-    } else if (verdict.isOurFailure()) {
-      message = locate(piece, verdict.skips.back());
-      show(piece, "unsupported", {}, message);
-      return complain(message);
+    StringRef status = verdict.faults.empty() ? "ok" : "finding";
+    if (verdict.failure) {
+      message = locate(piece, verdict.failure.message);
+      status = verdict.faults.empty() ? "unsupported" : status;
+      complain(message);
+    } else if (!verdict.faults.empty()) {
+      ++judged;
     } else if (!verdict.rejection.empty()) {
       message = locate(piece, verdict.rejection);
+      bool isExpected = piece.chunk.expects(verdict.rejection);
       bool lacksDialect =
           StringRef(message).contains("' not found for custom op") ||
           StringRef(message).contains(unreadableOutput);
-      status = lacksDialect && !piece.chunk.expectsError ? "unsupported"
-                                                         : "rejected";
-      if (!piece.chunk.expectsError)
+      status = lacksDialect && !isExpected ? "unsupported" : "rejected";
+      if (!isExpected)
         complain(message);
+      else if (all_of(plan.named, [](auto *oracle) { return !oracle->check; }))
+        ++judged;
+    } else if (!unchecked->empty()) {
+      status = "unchecked";
+      message = locate(piece, "not checked: " + *unchecked);
+      if (whyUnchecked.empty())
+        whyUnchecked = message;
+      if (!isJson)
+        outs() << forTerminal(message) << "\n";
+    } else {
+      ++judged;
     }
     show(piece, status, verdict, message);
   }
@@ -231,12 +247,12 @@ struct Checker {
         outs() << forTerminal(locate(piece, "disagreement: " + how)) << "\n";
       return;
     }
-    json::Object line{{"file", jsonText(piece.file)},
+    json::Object line{{"file", asUtf8(piece.file)},
                       {"chunk", piece.index},
                       {"status", status},
                       {"findings", std::move(findings)}};
     if (!message.empty())
-      line["message"] = jsonText(message);
+      line["message"] = asUtf8(message);
     if (!verdict.skips.empty())
       line["skipped"] = json::Array(verdict.skips);
     if (!verdict.disagreements.empty())
@@ -249,9 +265,12 @@ struct Checker {
       outs() << formatv("left out in {0} chunk{1}: {2}\n", count,
                         count == 1 ? "" : "s", forTerminal(reason));
     outs() << formatv(
-        "{0} ok, {1} with findings, {2} rejected, {3} unsupported\n",
+        "{0} ok, {1} with findings, {2} rejected, {3} unsupported",
         statuses["ok"], statuses["finding"], statuses["rejected"],
         statuses["unsupported"]);
+    if (statuses["unchecked"])
+      outs() << ", " << statuses["unchecked"] << " unchecked";
+    outs() << "\n";
   }
 };
 
@@ -277,9 +296,11 @@ ExitStatus runCheck(const Command &command) {
   checker.flush();
   if (!json)
     checker.summarize();
-  return checker.hasFailed             ? Failed
-         : checker.statuses["finding"] ? Found
-                                       : NothingFound;
+  if (checker.judged == 0 && !hasComplained())
+    complain("nothing was checked: " + (checker.whyUnchecked.empty()
+                                            ? "MLIR rejects each input"
+                                            : checker.whyUnchecked));
+  return checker.statuses["finding"] ? Found : NothingFound;
 }
 
 } // namespace accfuzz

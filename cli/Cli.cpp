@@ -43,8 +43,8 @@ static void printUsage(raw_ostream &out) {
     out << formatv("  {0,-9} {1}\n            accfuzz {0} {2}\n", each.name,
                    each.purpose, each.example);
   out << "\n`accfuzz COMMAND --help` lists a command's flags.\n"
-         "Exit status: 0 nothing found, 1 found something, 2 could not do the "
-         "job.\n";
+         "Exit status: 0 the checks ran and held, 1 found something, 2 could "
+         "not do the job.\n";
 }
 
 static void printVersion(raw_ostream &out) {
@@ -84,11 +84,13 @@ static ExitStatus dispatch(ArrayRef<char *> arguments,
 int runCli(int argc, char **argv, ArrayRef<LinkedDialect> dialects) {
   // A file size limit is then a write error, like a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
+  // If the caller ignores it, no child's status could be read.
+  std::signal(SIGCHLD, SIG_DFL);
   ExitStatus status = dispatch(ArrayRef(argv, argc), dialects);
   outs().flush();
   if (outs().has_error())
     fail("cannot write to standard output: " + outs().error().message());
-  return status;
+  return hasComplained() ? Failed : status;
 }
 
 } // namespace accfuzz

@@ -3,6 +3,7 @@
 #include "oracles/Passes.h"
 #include "oracles/fortran/Flang.h"
 #include "oracles/tool/Tool.h"
+#include "support/Text.h"
 #include "triage/Handover.h"
 #include "triage/Report.h"
 #include "llvm/ADT/StringExtras.h"
@@ -19,6 +20,15 @@ void warn(const Twine &message) {
   outs().flush();
   errs() << "accfuzz: " << forTerminal(message.str()) << "\n";
 }
+
+static bool complained = false;
+
+void complain(const Twine &message) {
+  warn(message);
+  complained = true;
+}
+
+bool hasComplained() { return complained; }
 
 void fail(const Twine &message) {
   warn(message);
@@ -94,8 +104,15 @@ Catalogue CatalogueFlags::load(const Examiner &examiner,
   if (withBuiltIn)
     catalogue.addBuiltIn(dialect);
   for (const std::string &folder : folders)
-    orFail(catalogue.addFolder(folder, dialect, warn));
+    orFail(catalogue.addFolder(folder, dialect, complain));
   return catalogue;
+}
+
+std::unique_ptr<Store> openStore(StringRef folder) {
+  std::unique_ptr<Store> store = orFail(Store::open(folder, complain));
+  if (!store->damage.empty())
+    warn("starting the statistics anew: " + store->damage);
+  return store;
 }
 
 StockToolFlag::StockToolFlag(const Command &command)
@@ -140,18 +157,17 @@ std::string findPlanError(ArrayRef<Examiner> examiners, const Plan &plan) {
 Plan OracleFlags::plan(ArrayRef<Examiner> examiners) const {
   Plan chosen;
   for (const std::string &name : names) {
-    chosen.oracles.push_back(findOracle(name));
-    if (!chosen.oracles.back())
+    chosen.named.push_back(findOracle(name));
+    if (!chosen.named.back())
       fail("--oracle: '" + name + "' is not one of " +
            join(map_range(allOracles(),
                           [](const Oracle &each) { return each.name; }),
                 ", "));
   }
-  if (names.empty())
-    chosen = Plan::forFiles();
   const Oracle *forPasses = findOracle("passes");
-  if (!passes.empty() && !is_contained(chosen.oracles, forPasses))
-    chosen.oracles.push_back(forPasses);
+  if (!passes.empty() && !is_contained(chosen.named, forPasses))
+    chosen.named.push_back(forPasses);
+  chosen.oracles = names.empty() ? Plan::forFiles().oracles : chosen.named;
   if (passes.empty() && is_contained(names, forPasses->name))
     fail("--oracle passes: name a pass with --pass");
   append_range(chosen.passes, passes);

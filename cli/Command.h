@@ -5,6 +5,7 @@
 #define ACCFUZZ_CLI_COMMAND_H
 
 #include "triage/Catalogue.h"
+#include "triage/Store.h"
 #include "llvm/Support/CommandLine.h"
 
 namespace accfuzz {
@@ -15,6 +16,9 @@ enum ExitStatus { NothingFound = 0, Found = 1, Failed = 2 };
 
 /// Prints `accfuzz: message` to standard error.
 void warn(const llvm::Twine &message);
+/// Warns, and makes the status `Failed` whatever else the command comes to.
+void complain(const llvm::Twine &message);
+bool hasComplained();
 [[noreturn]] void fail(const llvm::Twine &message);
 
 /// Ends the program with `Failed` if there is an error.
@@ -118,6 +122,9 @@ public:
 private:
   llvm::cl::list<std::string> names, passes;
 };
+
+/// The campaign folder of `--out`.
+std::unique_ptr<Store> openStore(llvm::StringRef folder);
 
 ExitStatus runFuzz(const Command &command);
 ExitStatus runCheck(const Command &command);

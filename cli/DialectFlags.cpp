@@ -3,7 +3,7 @@
 #include "cli/Command.h"
 #include "generators/ods/Ods.h"
 #include "oracles/tool/Tool.h"
-#include "triage/Files.h"
+#include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
@@ -156,7 +156,10 @@ void DialectFlags::choose(size_t index, Tool *tool) {
     chosen.push_back(dialect);
     return;
   }
-  if (std::string why = tool->findMismatch(grammar); !why.empty())
+  std::string why = tool->findMismatch(grammar);
+  if (!whyToolBroke().empty())
+    fail(whyToolBroke());
+  if (!why.empty())
     fail(tool->path + " does not match " +
          (source.file.empty() ? "the built-in grammar" : source.file) + ": " +
          why + ". Give the .td file that it was built from with --ods.");

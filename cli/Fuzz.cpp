@@ -4,6 +4,7 @@
 #include "oracles/Offloading.h"
 #include "oracles/fortran/Flang.h"
 #include "oracles/tool/Tool.h"
+#include "support/Text.h"
 #include "triage/Report.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -54,7 +55,8 @@ static std::vector<const Target *> chooseTargets(ArrayRef<std::string> names,
       unfit[why].push_back(target.name);
   }
   for (const auto &[why, left] : unfit)
-    warn("leaving out " + join(left, ", ") + where + ": " + why);
+    (names.empty() ? warn : complain)("leaving out " + join(left, ", ") +
+                                      where + ": " + why);
   if (targets.empty())
     fail("--target: none is left to run" + where);
   return targets;
@@ -73,17 +75,20 @@ struct StatusLine {
   void clear() const { errs() << (isTerminal ? "\r\x1b[K" : ""); }
 
   void show(double elapsed) {
-    if (!isTerminal && elapsed - lastShown < std::clamp(total / 10, 5.0, 60.0))
+    if (!isTerminal &&
+        elapsed - lastShown <
+            std::clamp((std::isinf(total) ? elapsed : total) / 10, 5.0, 60.0))
       return;
     lastShown = elapsed;
     int64_t cases = store.statistics.total("cases") - earlierCases;
-    std::string line =
-        formatv("{0:F0}/{1:F0} s  {2:N} cases  {3:N}/s  {4:N} edges  {5} "
-                "findings ({6} new)",
-                elapsed, total, cases, static_cast<int64_t>(cases / elapsed),
-                store.statistics.coverage, store.findings.size(),
-                count_if(store.findings,
-                         [](const Finding &each) { return !each.known; }));
+    std::string line = formatv(
+        "{0:F0}{1} s  {2:N} cases  {3:N}/s  {4:N} edges  {5} "
+        "findings ({6} new)",
+        elapsed, std::isinf(total) ? "" : formatv("/{0:F0}", total).str(),
+        cases, static_cast<int64_t>(cases / elapsed), store.statistics.coverage,
+        store.findings.size(),
+        count_if(store.findings,
+                 [](const Finding &each) { return !each.known; }));
     clear();
     errs() << line << (isTerminal ? "" : "\n");
   }
@@ -111,11 +116,52 @@ static void replay(Catalogue &catalogue, const Examiner &examiner,
     errs() << label << forTerminal(entry.signature) << "\n";
 }
 
+/// Why a target has judged no case since `earlier`; empty if it has.
+static std::string whyIdle(const std::string &row, Statistics &earlier,
+                           Statistics &now) {
+  auto gained = [&](Statistics::Table Statistics::*table,
+                    const std::string &column) {
+    return (now.*table)[row][column] - (earlier.*table)[row][column];
+  };
+  if (gained(&Statistics::targets, "judged") > 0)
+    return {};
+  std::pair<int64_t, std::string> commonest;
+  for (const auto &[reason, count] : now.skips[row])
+    commonest =
+        std::max(commonest, {gained(&Statistics::skips, reason), reason});
+  if (commonest.first > 0)
+    return commonest.second;
+  return gained(&Statistics::targets, "cases")
+             ? "MLIR accepts none of its cases"
+             : "the run ended before its first case";
+}
+
+/// The run must have judged something, and so must each target that was named.
+/// A target whose cases all fail has found something, which is a verdict too.
+static void requireJudgedCases(const CampaignOptions &options,
+                               Statistics earlier, Statistics now,
+                               bool areNamed, bool hasNew) {
+  std::map<std::string, std::vector<std::string>> idle;
+  for (auto [target, triager] : options.assignments) {
+    std::string row = target->rowName(triager->examiner.session.dialect);
+    if (std::string why = whyIdle(row, earlier, now); !why.empty())
+      idle[why].push_back(row);
+  }
+  bool isFailure =
+      !hasNew && (areNamed || now.total("judged") == earlier.total("judged"));
+  for (const auto &[why, rows] : idle)
+    (isFailure ? complain : warn)("no case of " + join(rows, ", ") +
+                                  " was judged: " + why);
+}
+
 ExitStatus runFuzz(const Command &command) {
   cl::sub sub(command.flags);
-  cl::opt<std::string> time("time", sub, cl::init("60s"),
-                            cl::value_desc("TIME"),
-                            cl::desc("How long to run (default: 60s)"));
+  cl::opt<std::string> time(
+      "time", sub, cl::init("60s"), cl::value_desc("TIME"),
+      cl::desc("How long to run (default: 60s, unless --runs is given)"));
+  cl::opt<unsigned> runs(
+      "runs", sub, cl::value_desc("N"),
+      cl::desc("Run this many cases, the same for a seed on any machine"));
   cl::opt<unsigned> jobs(
       "jobs", sub, cl::init(hardware_concurrency().compute_thread_count()),
       cl::value_desc("N"), cl::desc("Cores to use (default: all)"));
@@ -137,8 +183,14 @@ ExitStatus runFuzz(const Command &command) {
   if (jobs < 1 || jobs > maxJobs)
     fail("--jobs: must be from 1 to " + Twine(maxJobs));
 
+  if (runs.getNumOccurrences() && runs == 0)
+    fail("--runs: must be at least 1");
+
   checkTargetNames(targets);
-  CampaignOptions options{.seconds = parseDuration("--time", time),
+  CampaignOptions options{.seconds = runs && !time.getNumOccurrences()
+                                         ? INFINITY
+                                         : parseDuration("--time", time),
+                          .runs = runs,
                           .jobs = jobs,
                           .seed =
                               seed.getNumOccurrences()
@@ -156,7 +208,7 @@ ExitStatus runFuzz(const Command &command) {
   if (runsFlang)
     if (Error error = Flang::find().takeError())
       fail("--target: cannot run flang: " + toString(std::move(error)));
-  std::unique_ptr<Store> store = orFail(Store::open(out, warn));
+  std::unique_ptr<Store> store = openStore(out);
   std::signal(SIGINT, onInterrupt);
   std::signal(SIGTERM, onInterrupt);
   errs() << formatv("{0} {1} with seed {2} on {3} core{4}.\n",
@@ -194,25 +246,24 @@ ExitStatus runFuzz(const Command &command) {
     for (const Target *target : plan.second)
       options.assignments.push_back({target, &triagers.back()});
   }
-  orFail(triagers[0].refreshKnown());
+  for (Triager &triager : triagers)
+    orFail(triager.refresh());
+  options.complain = [&](const Twine &why) {
+    status.clear();
+    complain(why);
+  };
+  Statistics earlier = store->statistics;
   Error error = runCampaign(*store, options);
   status.clear();
   orFail(std::move(error));
 
   sortFindings(store->findings);
   writeTextReport(outs() << "\n", *store);
-  std::vector<std::string> idle;
-  for (auto [target, triager] : options.assignments)
-    if (std::string row = target->rowName(triager->examiner.session.dialect);
-        !store->statistics.targets.contains(row))
-      idle.push_back(row);
-  if (!idle.empty() && !isInterrupted)
-    warn("there was no time for a case of " + join(idle, ", "));
-  if (!isLinked && !isInterrupted && store->statistics.total("cases") == 0)
-    return Failed;
-  return all_of(store->findings, [](const Finding &each) { return each.known; })
-             ? NothingFound
-             : Found;
+  bool hasNew =
+      any_of(store->findings, [](const Finding &each) { return !each.known; });
+  requireJudgedCases(options, earlier, store->statistics, !targets.empty(),
+                     hasNew);
+  return hasNew ? Found : NothingFound;
 }
 
 } // namespace accfuzz

@@ -3,7 +3,7 @@
 #include "generators/Generator.h"
 #include "generators/Writer.h"
 #include "generators/fortran/Fortran.h"
-#include "triage/Files.h"
+#include "support/Files.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -49,8 +49,7 @@ ExitStatus runGenerate(const Command &command) {
   if (isFortran && grammar.dialect != "acc")
     fail("--form fortran: only acc cases can be written as Fortran");
   if (!out.empty())
-    if (std::error_code error = sys::fs::create_directories(out))
-      orFail(createFileError(out, error));
+    orFail(makeFolder(out));
   StringRef separator = isFortran ? "\n! -----\n\n" : "\n// -----\n\n";
   for (unsigned index = 0; index < count && !outs().has_error(); ++index) {
     uint64_t own = caseSeed(seed, index);
@@ -64,12 +63,16 @@ ExitStatus runGenerate(const Command &command) {
              : form == Form::Custom ? writeCustom(source, own)
                                     : writeGeneric(source);
     }
-    if (out.empty())
+    if (out.empty()) {
       outs() << (index ? separator : "") << text;
-    else
-      orFail(writeFile(formatv("{0}/case-{1}-{2,0+6}.{3}", out, seed.getValue(),
-                               index, isFortran ? "f90" : "mlir"),
-                       text));
+      continue;
+    }
+    std::string path = formatv("{0}/case-{1}-{2,0+6}.{3}", out, seed.getValue(),
+                               index, isFortran ? "f90" : "mlir");
+    if (!sys::fs::exists(path))
+      orFail(writeFile(path, text));
+    else if (!sys::fs::is_regular_file(path) || orFail(readFile(path)) != text)
+      complain(path + " holds something else, and is left as it is");
   }
   return NothingFound;
 }

@@ -1,8 +1,10 @@
 #include "cli/Reader.h"
 
+#include "cli/Command.h"
 #include "oracles/fortran/Flang.h"
 #include "oracles/tool/Tool.h"
 #include "triage/Fortran.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
@@ -10,9 +12,36 @@ using namespace llvm;
 
 namespace accfuzz {
 
+std::vector<std::string>
+findInputs(const std::string &folder,
+           function_ref<bool(const std::string &)> isWanted) {
+  std::vector<std::string> files;
+  unsigned others = 0;
+  walkFolder(
+      folder,
+      [&](const std::string &path) {
+        if (sys::fs::is_directory(path))
+          return isWanted(path);
+        if (!isWanted(path))
+          ++others;
+        // A pipe would wait for a writer for ever.
+        else if (!sys::fs::is_regular_file(path))
+          complain(path + ": is not a regular file");
+        else
+          files.push_back(path);
+        return false;
+      },
+      complain);
+  if (others > 0)
+    warn(formatv("{0}: passed over {1} file{2} of other kinds", folder, others,
+                 others == 1 ? "" : "s"));
+  return files;
+}
+
 bool Reader::hasKnownExtension(StringRef path) {
   return isFortranFile(path) ||
-         is_contained({".mlir", ".mlirbc", ".fir"}, sys::path::extension(path));
+         is_contained({".mlir", ".mlirbc", ".fir"},
+                      sys::path::extension(path).lower());
 }
 
 Reading Reader::read(const std::string &path, StringRef contents) {
@@ -47,6 +76,9 @@ Reading Reader::read(const std::string &path, StringRef contents) {
     reading.chunks = {{std::move(ir)}};
     return reading;
   }
+  if (verdict.failure)
+    return {.problem = path + ": " + verdict.failure.message,
+            .isUnsupported = true};
   if (!verdict.skips.empty())
     return {.problem = path + ": " + verdict.skips[0], .isUnsupported = true};
   for (Fault &fault : verdict.faults) {

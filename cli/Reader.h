@@ -20,11 +20,17 @@ struct Reading {
   Verdict lowering;
 };
 
+/// The files below a folder that `isWanted`, which also says what folders to go
+/// into. It complains of what it cannot read, and counts the other files.
+std::vector<std::string>
+findInputs(const std::string &folder,
+           llvm::function_ref<bool(const std::string &)> isWanted);
+
 class Reader {
 public:
   explicit Reader(llvm::ArrayRef<Examiner> examiners) : examiners(examiners) {}
 
-  /// Whether a file in a folder is worth reading.
+  /// Whether the name says MLIR, FIR or Fortran, in either case.
   static bool hasKnownExtension(llvm::StringRef path);
 
   Reading read(const std::string &path, llvm::StringRef contents);

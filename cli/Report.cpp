@@ -19,7 +19,9 @@ ExitStatus runReport(const Command &command) {
                  clEnumValN(Json, "json", "findings and statistics")));
   command.parse();
 
-  CampaignRecord record = orFail(CampaignRecord::read(folder, warn));
+  CampaignRecord record = orFail(CampaignRecord::read(folder, complain));
+  if (!record.damage.empty())
+    warn("no statistics: " + record.damage);
   sortFindings(record.findings);
   std::array{writeTextReport, writeHtmlReport, writeSarifReport,
              writeJsonReport}[format](outs(), record);

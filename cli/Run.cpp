@@ -53,7 +53,9 @@ ExitStatus runRun(const Command &command) {
     fail(file + ": has " + Twine(chunks.size()) +
          " chunks, and only one program can be run");
   Session session(command.dialects[0]);
-  Verdict verdict = orFail(Examiner{session}.judge(chunks[0].contents, {}));
+  Verdict verdict = Examiner{session}.judge(chunks[0].contents, {});
+  if (verdict.failure)
+    fail(file + ": " + verdict.failure.message);
   if (!verdict.wasAccepted())
     fail(file + ": " +
          (verdict.faults.empty() ? verdict.rejection

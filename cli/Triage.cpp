@@ -4,7 +4,8 @@
 #include "oracles/Offloading.h"
 #include "oracles/tool/Tool.h"
 #include "runtime/offload/Bundle.h"
-#include "triage/Files.h"
+#include "support/Files.h"
+#include "support/Text.h"
 #include "triage/Inputs.h"
 #include "triage/Report.h"
 #include "triage/Triager.h"
@@ -34,80 +35,88 @@ struct Intake {
   struct Input {
     std::string file, contents;
     Plan plan;
-    /// It is somebody's MLIR, so a rejection is worth a word.
-    bool shouldBeValid;
-    /// If there are any, no other fault is of interest.
-    std::vector<std::string> signatures = {};
+    /// Of a user's own MLIR, which must not be rejected unless it says so.
+    std::optional<Chunk> chunk = {};
+    /// What it is stored as. If it still shows that, nothing else is of
+    /// interest.
+    std::optional<Finding> entry = {};
+  };
+  /// What came of a file. One that is several inputs gets the best of theirs.
+  struct Outcome {
+    enum Kind { Unjudged, Sound, Faulty } kind = Unjudged;
+    std::string why = {};
   };
   std::vector<Input> batch = {};
   Reader reader{triager.examiner};
-  std::set<std::string> files = {}, filesWithFaults = {};
+  std::map<std::string, Outcome> outcomes = {};
   /// How many were left out, by their dialect.
   std::map<std::string, unsigned> foreignFindings = {};
-  bool hasFailed = false;
+  bool hasMerged = false;
 
-  void complain(const Twine &message) {
-    warn(message);
-    hasFailed = true;
+  void note(const std::string &file, Outcome::Kind kind, std::string why = {}) {
+    if (Outcome &outcome = outcomes[file];
+        kind > outcome.kind || outcome.why.empty())
+      outcome = {std::max(kind, outcome.kind), std::move(why)};
+  }
+
+  /// Whether it is a folder that stands for itself, and not for its files.
+  bool addStored(const std::string &path) {
+    if (sys::fs::equivalent(path, triager.store.folder))
+      hasMerged = true;
+    else if (sys::fs::exists(path + "/campaign.json"))
+      addCampaign(path);
+    else if (sys::fs::exists(path + "/finding.json"))
+      addFinding(path);
+    else
+      return false;
+    return true;
   }
 
   void addPath(const std::string &path) {
-    if (!sys::fs::is_directory(path)) {
-      if (Error error = addFile(path))
+    std::vector<std::string> files{path};
+    if (sys::fs::is_directory(path)) {
+      if (addStored(path))
+        return;
+      files = findInputs(path, [&](const std::string &entry) {
+        if (sys::path::filename(entry).starts_with("."))
+          return false;
+        if (sys::fs::is_directory(entry))
+          return !addStored(entry);
+        // The files that fuzzers write have no extension.
+        return Reader::hasKnownExtension(entry) ||
+               is_contained({"", ".bin", ".fuzz", ".txt"},
+                            sys::path::extension(entry).lower());
+      });
+    }
+    for (const std::string &file : files) {
+      if (Error error = addFile(file))
         complain(toString(std::move(error)));
       if (batch.size() >= batchSize)
         flush(triager);
-    } else if (sys::fs::equivalent(path, triager.store.folder)) {
-      return;
-    } else if (CampaignRecord::existsIn(path)) {
-      addCampaign(path);
-    } else if (sys::fs::exists(path + "/finding.json")) {
-      addFinding(path);
-    } else if (auto entries = listFolder(path)) {
-      for (const std::string &entry : *entries)
-        if (isWorthReading(entry))
-          addPath(entry);
-    } else {
-      complain(toString(entries.takeError()));
     }
   }
 
-  /// In a folder: MLIR, other folders, and the files that fuzzers write, which
-  /// have no extension.
-  static bool isWorthReading(StringRef path) {
-    if (sys::path::filename(path).starts_with("."))
-      return false;
-    if (sys::fs::is_directory(path))
-      return !sys::fs::is_symlink_file(path);
-    return Reader::hasKnownExtension(path) ||
-           is_contained({"", ".bin", ".fuzz"}, sys::path::extension(path));
-  }
-
   void addCampaign(const std::string &path) {
-    Expected<CampaignRecord> other = CampaignRecord::read(path, warn);
+    Expected<CampaignRecord> other = CampaignRecord::read(path, complain);
     if (!other)
       return complain(toString(other.takeError()));
-    for (Finding &finding : other->findings)
-      orFail(triager.merge(std::move(finding)));
+    hasMerged = true;
+    for (const Finding &finding : other->findings)
+      orFail(triager.merge(finding));
   }
 
   /// A finding on its own, as in a catalogue, is replayed and written out anew.
   void addFinding(const std::string &path) {
     Expected<Finding> finding = readFinding(path);
-    if (finding &&
-        finding->dialect != triager.examiner.session.grammar.dialect) {
-      ++foreignFindings[finding->dialect];
-      return;
-    }
-    if (finding)
-      batch.push_back({path,
-                       finding->reproducer(),
-                       Plan::toShow(finding->oracle, finding->pass),
-                       false,
-                       {finding->signature, finding->sameAs}});
-    else
+    if (!finding)
       complain(path + ": " + toString(finding.takeError()));
-    files.insert(path);
+    else if (finding->dialect != triager.examiner.session.grammar.dialect)
+      ++foreignFindings[finding->dialect];
+    else
+      batch.push_back({.file = path,
+                       .contents = finding->reproducer(),
+                       .plan = Plan::toShow(finding->oracle, finding->pass),
+                       .entry = *finding});
   }
 
   /// A failure that the reference shows too goes to the parser or pass at
@@ -124,13 +133,13 @@ struct Intake {
     if (!results->isConclusive())
       complain(path + ": the run is not conclusive, since programs were left "
                       "out or wrong expectations missed");
+    note(path, results->failures.empty() ? Outcome::Sound : Outcome::Faulty);
     for (const BundleResults::Failure &failure : results->failures) {
-      filesWithFaults.insert(path);
       Plan plan{.variant = 0, .passes = passesIn(failure.label)};
       if (failure.label != labelOf(Version::AsGiven, {}))
         plan.oracles = {
             findOracle(plan.passes.empty() ? "execution" : "passes")};
-      Verdict verdict = orFail(triager.examiner.judge(failure.text, plan));
+      Verdict verdict = triager.examiner.judge(failure.text, plan);
       for (const Fault &fault : verdict.faults)
         orFail(triager.submit(failure.text, fault));
       Fault own = deviceFault(failure.status, "On " + results->device + ", " +
@@ -151,8 +160,7 @@ struct Intake {
     if (isFir)
       flush(triager);
     for (Chunk &chunk : reading->chunks)
-      batch.push_back({path, std::move(chunk.contents), Plan::forFiles(),
-                       !chunk.expectsError});
+      batch.push_back({path, chunk.contents, Plan::forFiles(), chunk});
     if (isFir) {
       Triager forFir{judge, triager.store, triager.catalogue,
                      judge.session.dialect.tool->path};
@@ -161,20 +169,30 @@ struct Intake {
     return Error::success();
   }
 
+  /// It may be a fuzzer's input, to be taken as it is, or somebody's MLIR.
+  Error addText(const std::string &path, const std::string &contents) {
+    if (Error error = checkNesting(path, contents))
+      return error;
+    if (auto chunks = expectedToOptional(splitIntoChunks(path, contents));
+        chunks && (chunks->size() > 1 ||
+                   !StringRef(chunks->front().contents).starts_with(contents)))
+      for (Chunk &chunk : *chunks)
+        batch.push_back({path, std::move(chunk.contents), Plan::forFiles()});
+    batch.push_back({path, contents, Plan::forFiles()});
+    return Error::success();
+  }
+
   Error addFile(const std::string &path) {
     Expected<std::string> contents = readInput(path);
     if (!contents)
       return contents.takeError();
-    files.insert(path);
     if (isBundleResults(*contents))
       return addGpuResults(path);
     if (Reader::hasKnownExtension(path) || isBytecode(*contents) ||
         contents->empty())
       return addSource(path, *contents);
-    if (looksLikeText(*contents)) {
-      batch.push_back({path, std::move(*contents), Plan::forFiles(), false});
-      return Error::success();
-    }
+    if (looksLikeText(*contents))
+      return addText(path, *contents);
     // OSS-Fuzz names the target in the file's name. libFuzzer does not.
     auto isNamed = [&](const Target &target) {
       StringRef name = sys::path::filename(path);
@@ -187,8 +205,11 @@ struct Intake {
     for (const Target &target : allTargets()) {
       if (namesOne ? !isNamed(target) : !target.isDefault)
         continue;
-      batch.push_back({path, decodeInput(session.grammar, target.input, bytes),
-                       decodePlan(session, target, bytes), false});
+      std::string text = decodeInput(session.grammar, target.input, bytes);
+      if (Error error = checkNesting(path, text))
+        return error;
+      batch.push_back(
+          {path, std::move(text), decodePlan(session, target, bytes)});
     }
     return Error::success();
   }
@@ -198,20 +219,80 @@ struct Intake {
     for (const Input &input : batch)
       items.push_back({&input.contents, input.plan});
     std::vector<std::pair<const Input *, Fault>> seen;
-    by.examiner.judgeEach(items, [&](size_t i, Expected<Verdict> verdict) {
-      if (!verdict)
-        return complain(batch[i].file + ": " + toString(verdict.takeError()));
-      if (batch[i].shouldBeValid && !verdict->rejection.empty())
-        complain(batch[i].file + ": MLIR rejects it: " + verdict->rejection);
-      for (Fault &fault : verdict->faults)
-        if (batch[i].signatures.empty() ||
-            is_contained(batch[i].signatures, fault.signature()))
-          seen.emplace_back(&batch[i], std::move(fault));
+    by.examiner.judgeEach(items, [&](size_t i, Verdict verdict) {
+      const Input &input = batch[i];
+      if (verdict.failure)
+        complain(input.file + ": " + verdict.failure.message);
+      if (input.entry)
+        keepStoredFault(input, verdict.faults);
+      for (Fault &fault : verdict.faults)
+        seen.emplace_back(&input, std::move(fault));
+      if (verdict.failure || !verdict.faults.empty())
+        return note(input.file, Outcome::Unjudged);
+      noteNoFault(input, verdict);
     });
-    for (auto &[input, fault] : seen)
-      if (orFail(by.submit(input->contents, fault)))
-        filesWithFaults.insert(input->file);
+    for (auto &[input, fault] : seen) {
+      Finding *stored = orFail(by.submit(input->contents, fault));
+      if (!stored) {
+        complain(input->file +
+                 ": not confirmed in a fresh process: " + fault.signature());
+        continue;
+      }
+      note(input->file, Outcome::Faulty);
+      if (input->entry && input->entry->signature == stored->signature)
+        orFail(by.store.keepNotes(*stored, *input->entry));
+    }
     batch.clear();
+  }
+
+  static void keepStoredFault(const Input &input, std::vector<Fault> &faults) {
+    auto isOther = [&](const Fault &fault) {
+      return !is_contained({input.entry->signature, input.entry->sameAs},
+                           fault.signature());
+    };
+    if (!all_of(faults, isOther))
+      erase_if(faults, isOther);
+    else if (!faults.empty())
+      warn(input.file + ": now fails as: " + faults[0].signature());
+  }
+
+  void noteNoFault(const Input &input, const Verdict &verdict) {
+    Plan plan = input.plan;
+    if (input.entry)
+      plan.named = plan.oracles;
+    std::string rejection = "MLIR rejects it: " + verdict.rejection;
+    if (verdict.rejection.empty()) {
+      std::string why = plan.whyUnchecked(verdict);
+      note(input.file, why.empty() ? Outcome::Sound : Outcome::Unjudged,
+           why.empty() ? "" : "not checked: " + why);
+    } else if (!input.chunk) {
+      note(input.file, Outcome::Unjudged, rejection);
+    } else if (input.chunk->expects(verdict.rejection)) {
+      note(input.file, Outcome::Sound);
+    } else {
+      note(input.file, Outcome::Unjudged);
+      complain(input.file + ": " + rejection);
+    }
+  }
+
+  void summarize() {
+    std::array<unsigned, 3> counts = {};
+    for (const auto &[file, outcome] : outcomes) {
+      ++counts[outcome.kind];
+      if (outcome.kind == Outcome::Unjudged && !outcome.why.empty())
+        warn(file + ": " + outcome.why);
+    }
+    if (!outcomes.empty())
+      outs() << formatv("{0} of {1} files showed a fault{2}.\n",
+                        counts[Outcome::Faulty], outcomes.size(),
+                        counts[Outcome::Unjudged]
+                            ? formatv(", and {0} could not be judged",
+                                      counts[Outcome::Unjudged])
+                                  .str()
+                            : "");
+    if (counts[Outcome::Unjudged] == outcomes.size() && !hasMerged &&
+        !hasComplained())
+      complain("there was nothing to judge in the inputs");
   }
 };
 
@@ -232,9 +313,9 @@ ExitStatus runTriage(const Command &command) {
   const Examiner &examiner = examinerFlags.examiner();
   Catalogue catalogue = catalogueFlags.load(examiner);
   std::string tool = stockTool.tool(examiner);
-  std::unique_ptr<Store> store = orFail(Store::open(out, warn));
+  std::unique_ptr<Store> store = openStore(out);
   Triager triager{examiner, *store, catalogue, tool};
-  orFail(triager.refreshKnown());
+  orFail(triager.refresh());
   preloadSymbols();
   Intake intake{triager};
   for (const std::string &path : paths)
@@ -246,12 +327,8 @@ ExitStatus runTriage(const Command &command) {
 
   sortFindings(store->findings);
   writeTextReport(outs(), *store);
-  if (!intake.files.empty())
-    outs() << formatv("{0} of {1} files showed a fault.\n",
-                      intake.filesWithFaults.size(), intake.files.size());
-  return intake.hasFailed          ? Failed
-         : store->findings.empty() ? NothingFound
-                                   : Found;
+  intake.summarize();
+  return store->findings.empty() ? NothingFound : Found;
 }
 
 } // namespace accfuzz

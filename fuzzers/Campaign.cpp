@@ -5,10 +5,12 @@
 
 #include "corpus/Corpus.h"
 #include "fuzzers/Worker.h"
-#include "triage/Files.h"
+#include "support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
 #include <chrono>
 #include <csignal>
 #include <deque>
@@ -31,8 +33,11 @@ struct Slot : Assignment {
   /// Time had, divided by the share it is due.
   double served = 0;
   double share = 1;
-  bool isRunning = false;
+  bool isRunning = false, hasFailed = false;
 
+  bool isDone() const {
+    return !process && memory->endCase && memory->nextCase == memory->endCase;
+  }
   Session &session() const { return triager->examiner.session; }
   std::string row() const { return target->rowName(session().dialect); }
 };
@@ -58,10 +63,13 @@ public:
 
 private:
   Error prepare();
+  Error fuzz();
   Error startTurn();
   Error start(Slot &slot);
-  void listen(Slot &slot);
-  void examineDeath(Slot &slot, const std::string &how);
+  void shareOutCases();
+  Error makeCorpus(const Slot &slot);
+  Error listen(Slot &slot);
+  Error examineLastInput(Slot &slot);
   Error triageOne();
   Error save();
 
@@ -90,6 +98,7 @@ private:
   unsigned workersStarted = 0;
   std::deque<Suspicion> suspicions;
   StringMap<unsigned> confirmations;
+  StringSet<> failures;
   /// The ops that have shown each signature to each triager's workers.
   std::map<Triager *, StringMap<std::set<std::string>>> sightings;
 };
@@ -121,26 +130,57 @@ Error Campaign::prepare() {
     slot.share = static_cast<double>(slot.target->weight) / workers(slot);
   }
 
-  for (auto [target, triager] : options.assignments) {
-    if (triager->examiner.session.dialect.tool)
-      continue;
-    std::string folder = corpusOf(*target);
-    if (std::error_code error = sys::fs::create_directories(folder))
-      return createFileError(folder, error);
-    if (!options.usesSeeds || target->input != InputKind::Text ||
-        !triager->examiner.session.grammar.deviceType)
-      continue;
-    for (auto [path, contents] : embeddedCorpus())
-      if (path.starts_with("seeds/"))
-        if (Error error =
-                writeFile(folder + "/" + sys::path::filename(path), contents))
-          return error;
-  }
+  if (options.runs)
+    shareOutCases();
   preloadSymbols();
   return Error::success();
 }
 
+/// A case depends only on the seed, its target and its number there, which goes
+/// on from where the last run stopped.
+void Campaign::shareOutCases() {
+  uint64_t casesLeft = options.runs, weightLeft = 0;
+  for (const Assignment &each : options.assignments)
+    weightLeft += each.target->weight;
+  for (const Assignment &each : options.assignments) {
+    uint64_t cases = divideCeil(casesLeft * each.target->weight, weightLeft);
+    casesLeft -= cases;
+    weightLeft -= each.target->weight;
+    auto own =
+        to_vector(make_pointer_range(make_filter_range(slots, [&](Slot &slot) {
+          return slot.target == each.target && slot.triager == each.triager;
+        })));
+    uint64_t first =
+        (xxh3_64bits(each.target->name.str() + utostr(options.seed)) >> 1) +
+        statistics.targets[own[0]->row()]["cases"];
+    for (auto [index, slot] : enumerate(own)) {
+      slot->memory->nextCase = first + cases * index / own.size();
+      slot->memory->endCase = first + cases * (index + 1) / own.size();
+    }
+  }
+}
+
+/// For each worker anew, since a user may delete the folder at any time.
+Error Campaign::makeCorpus(const Slot &slot) {
+  if (slot.session().dialect.tool || options.runs)
+    return Error::success();
+  std::string folder = corpusOf(*slot.target);
+  if (Error error = makeFolder(folder))
+    return error;
+  if (!options.usesSeeds || slot.target->input != InputKind::Text ||
+      !slot.session().grammar.deviceType)
+    return Error::success();
+  for (auto [name, contents] : embeddedCorpus())
+    if (std::string path = (folder + "/" + sys::path::filename(name)).str();
+        name.starts_with("seeds/") && !sys::fs::exists(path))
+      if (Error error = writeFile(path, contents))
+        return error;
+  return Error::success();
+}
+
 Error Campaign::start(Slot &slot) {
+  if (Error error = makeCorpus(slot))
+    return error;
   Triager &triager = *slot.triager;
   // A generated case takes microseconds. What passes this is tried again with
   // the full limit before it is believed.
@@ -170,7 +210,8 @@ Error Campaign::startTurn() {
   std::vector<Slot *> queue;
   for (Slot &slot : slots) {
     slot.served += slot.isRunning * length / slot.share;
-    queue.push_back(&slot);
+    if (!slot.isDone())
+      queue.push_back(&slot);
   }
   std::ranges::sort(queue, {},
                     [](Slot *slot) { return std::pair(slot->served, slot); });
@@ -185,10 +226,10 @@ Error Campaign::startTurn() {
   return Error::success();
 }
 
-/// The guard did not catch this one, so the input is tried in a fresh process.
-void Campaign::examineDeath(Slot &slot, const std::string &how) {
+/// For a worker that died or could not judge, which earlier inputs may have
+/// caused. So its last one is tried in a fresh process.
+Error Campaign::examineLastInput(Slot &slot) {
   Triager &triager = *slot.triager;
-  ++statistics.skips[slot.row()]["a worker ended with: " + how];
   Session &session = triager.examiner.session;
   ArrayRef<uint8_t> bytes =
       ArrayRef(slot.memory->input).take_front(slot.memory->inputSize);
@@ -197,13 +238,21 @@ void Campaign::examineDeath(Slot &slot, const std::string &how) {
   }));
   std::string input = decoded ? fromHex(*decoded->getAsString()) : "";
   Plan plan = decodePlan(session, *slot.target, bytes);
-  if (auto verdict = expectedToOptional(triager.examiner.judge(input, plan)))
-    for (Fault &fault : verdict->faults)
-      suspicions.push_back(
-          {std::move(fault), input, &slot, earlierSeconds + elapsed()});
+  Verdict verdict = triager.examiner.judge(input, plan);
+  for (Fault &fault : verdict.faults)
+    suspicions.push_back(
+        {std::move(fault), input, &slot, earlierSeconds + elapsed()});
+  if (!verdict.failure || !failures.insert(verdict.failure.message).second)
+    return Error::success();
+  std::string path =
+      formatv("{0}/unjudged/{1}-{2:x-8}.mlir", store.folder, slot.target->name,
+              static_cast<uint32_t>(xxh3_64bits(input)));
+  options.complain("cannot judge " + path + ": " + verdict.failure.message);
+  return joinErrors(makeFolder(sys::path::parent_path(path)),
+                    writeFile(path, input));
 }
 
-void Campaign::listen(Slot &slot) {
+Error Campaign::listen(Slot &slot) {
   for (std::vector<json::Value> batch;
        !(batch = slot.process->receive(0)).empty();) {
     for (const json::Value &value : batch) {
@@ -212,6 +261,12 @@ void Campaign::listen(Slot &slot) {
         suspicions.push_back({faultFromJson(*fault),
                               fromHex(*message.getString("input")), &slot,
                               earlierSeconds + elapsed()});
+        continue;
+      }
+      if (message.getBoolean("broken").value_or(false))
+        return createStringError(*message.getString("failure"));
+      if (message.get("failure")) {
+        slot.hasFailed = true;
         continue;
       }
       Statistics counts;
@@ -224,11 +279,15 @@ void Campaign::listen(Slot &slot) {
     }
   }
   if (!slot.process->hasEnded())
-    return;
-  ++statistics.targets[slot.row()]["restarts"];
-  if (std::string how = slot.process->wait(); !how.empty())
-    examineDeath(slot, how);
+    return Error::success();
+  std::string how = slot.process->wait();
   slot.process.reset();
+  statistics.targets[slot.row()]["restarts"] += !slot.isDone();
+  if (!how.empty())
+    ++statistics.skips[slot.row()]["a worker ended with: " + how];
+  return std::exchange(slot.hasFailed, false) || !how.empty()
+             ? examineLastInput(slot)
+             : Error::success();
 }
 
 Error Campaign::triageOne() {
@@ -238,7 +297,7 @@ Error Campaign::triageOne() {
   if (store.find(signature) || ++confirmations[signature] > maxConfirmations)
     return Error::success();
   size_t earlier = store.findings.size();
-  Expected<const Finding *> finding = suspicion.slot->triager->submit(
+  Expected<Finding *> finding = suspicion.slot->triager->submit(
       suspicion.input, suspicion.fault, suspicion.seenAfter);
   if (!finding)
     return finding.takeError();
@@ -264,13 +323,33 @@ Error Campaign::save() {
   return store.saveStatistics();
 }
 
-Error Campaign::run() {
-  if (Error error = prepare())
-    return error;
-  auto catchUp = [&] {
+Error Campaign::fuzz() {
+  auto listenToAll = [&]() -> Error {
     for (Slot &slot : slots)
       if (slot.process)
-        listen(slot);
+        if (Error error = listen(slot))
+          return error;
+    return Error::success();
+  };
+  auto hasWork = [&] {
+    return any_of(
+        slots, [](const Slot &slot) { return slot.isRunning && slot.process; });
+  };
+  while (elapsed() < options.seconds &&
+         !all_of(slots, std::mem_fn(&Slot::isDone))) {
+    if (Error error = startTurn())
+      return error;
+    auto turnEnd = std::chrono::steady_clock::now() + turnLength;
+    while (!options.runs && !suspicions.empty() &&
+           std::chrono::steady_clock::now() < turnEnd)
+      if (Error error = triageOne())
+        return error;
+    // In short naps, so that no worker waits long on a full pipe.
+    do {
+      std::this_thread::sleep_for(turnLength / 25);
+      if (Error error = listenToAll())
+        return error;
+    } while (hasWork() && std::chrono::steady_clock::now() < turnEnd);
     statistics.seconds = earlierSeconds + elapsed();
     statistics.coverable =
         slots[0].session().dialect.tool ? 0 : edgeCounters().size();
@@ -278,37 +357,38 @@ Error Campaign::run() {
         statistics.coverage,
         std::count(edgesReached(), edgesReached() + statistics.coverable, 1));
     statistics.markTime(store.findings.size());
-  };
-
-  bool goesOn = true;
-  while (goesOn && elapsed() < options.seconds) {
-    if (Error error = startTurn())
-      return error;
-    auto turnEnd = std::chrono::steady_clock::now() + turnLength;
-    while (!suspicions.empty() && std::chrono::steady_clock::now() < turnEnd)
-      if (Error error = triageOne())
-        return error;
-    // In short naps, so that no worker waits long on a full pipe.
-    while (std::chrono::steady_clock::now() < turnEnd) {
-      std::this_thread::sleep_for(turnLength / 10);
-      for (Slot &slot : slots)
-        if (slot.process && slot.isRunning)
-          listen(slot);
-    }
-    catchUp();
     if (elapsed() - lastSave > 5)
       if (Error error = save())
         return error;
-    goesOn = options.onProgress(elapsed());
+    if (!options.onProgress(elapsed()))
+      break;
   }
+  return Error::success();
+}
 
+Error Campaign::run() {
+  if (Error error = prepare())
+    return error;
+  if (Error error = fuzz())
+    return joinErrors(std::move(error), save());
   for (Slot &slot : slots)
     slot.process.reset();
-  // An interrupted campaign drops what is waiting; a resumed one finds it
-  // again.
-  while (!suspicions.empty() && goesOn && options.onProgress(elapsed()))
+  // In an order that does not depend on which worker was faster.
+  std::ranges::sort(suspicions, {}, [](const Suspicion &each) {
+    return std::tuple(each.input.size(), StringRef(each.input),
+                      each.fault.signature());
+  });
+  while (!suspicions.empty() && options.onProgress(elapsed()))
     if (Error error = triageOne())
       return error;
+  if (size_t count = count_if(suspicions, [&](const Suspicion &each) {
+        std::string signature = each.fault.signature();
+        return !store.find(signature) &&
+               !each.slot->triager->catalogue.find(signature);
+      }))
+    options.complain(
+        Twine(count) +
+        " failures were seen and not confirmed yet; resume the campaign");
   statistics.markTime(store.findings.size());
   return save();
 }

@@ -2,7 +2,7 @@
 
 #include "fuzzers/KnownFaults.h"
 #include "fuzzers/Mutator.h"
-#include "oracles/Guard.h"
+#include "support/Guard.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;

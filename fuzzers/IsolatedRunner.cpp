@@ -71,7 +71,7 @@ void IsolatedRunner::serve(int inputs, Child::Send send) {
             toJson(fault), toHex(fault.inputOr(runner.textOf(bytes)))});
     runner.stepAround(verdict);
     // On a damaged heap our own code fails, or valid input is refused.
-    bool isSpoiled = !suspects.empty() || verdict.isOurFailure() ||
+    bool isSpoiled = !suspects.empty() || verdict.failure ||
                      !verdict.wasAccepted() || hasPassedLimit() ||
                      peakMegabytes() > startMegabytes + maxGrowthMegabytes;
     send(json::Object{

@@ -6,7 +6,7 @@
 #define ACCFUZZ_FUZZERS_ISOLATEDRUNNER_H
 
 #include "fuzzers/KnownFaults.h"
-#include "triage/Child.h"
+#include "support/Child.h"
 
 namespace accfuzz {
 

@@ -14,8 +14,9 @@ StringSet<> replayKnownFaults(Session &session) {
     catalogue.addBuiltIn(session.grammar.dialect);
   if (const char *folder = std::getenv("ACCFUZZ_KNOWN"))
     ExitOnError("ACCFUZZ_KNOWN: ", 2)(catalogue.addFolder(
-        folder, session.grammar.dialect,
-        [](const Twine &warning) { errs() << warning << "\n"; }));
+        folder, session.grammar.dialect, [](const Twine &problem) {
+          ExitOnError("ACCFUZZ_KNOWN: ", 2)(createStringError(problem));
+        }));
   erase_if(catalogue.entries,
            [](const Finding &entry) { return entry.oracle == flangOracle; });
   SmallVector<Examiner::Item> items;
@@ -24,9 +25,8 @@ StringSet<> replayKnownFaults(Session &session) {
         {&entry.reproducer(), Plan::toShow(entry.oracle, entry.pass)});
 
   StringSet<> known;
-  Examiner{session}.judgeEach(items, [&](size_t i, Expected<Verdict> result) {
+  Examiner{session}.judgeEach(items, [&](size_t i, const Verdict &verdict) {
     const std::string &signature = catalogue.entries[i].signature;
-    Verdict verdict = expectedToOptional(std::move(result)).value_or(Verdict());
     for (const std::string &name : {signature, catalogue.entries[i].sameAs})
       if (verdict.find(name)) {
         known.insert(name);

@@ -51,6 +51,8 @@ void assertPassIsSound(Session &session, const std::string &pass,
     RC_FAIL(error);
   std::string text = decodeInput(*sample.grammar, sample.kind, sample.bytes);
   Verdict verdict = judge(session, text, Plan::toShow("passes", pass));
+  if (verdict.failure)
+    RC_FAIL(verdict.failure.message);
   if (!verdict.wasAccepted())
     RC_DISCARD("MLIR does not accept the input");
   // The other faults are those of the dialect's printers and parsers.

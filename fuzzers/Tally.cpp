@@ -6,7 +6,8 @@ using namespace llvm;
 
 namespace accfuzz {
 
-Tally::Tally(const Grammar &grammar) : grammar(grammar), firstCells{0} {
+Tally::Tally(const Grammar &grammar, Contents needed)
+    : grammar(grammar), needed(needed), firstCells{0} {
   for (const OpSpec &spec : grammar.ops)
     firstCells.push_back(firstCells.back() +
                          spec.clauses.size() * grammar.devices.size());
@@ -39,10 +40,16 @@ void Tally::noteCase(const Case &source) {
   });
 }
 
-void Tally::noteVerdict(const Verdict &verdict) {
-  bool isValid = verdict.wasAccepted();
+void Tally::noteVerdict(const Verdict &verdict, const Plan &plan) {
+  bool isEmpty = verdict.contents < needed;
+  bool isValid = verdict.wasAccepted() && !isEmpty;
   ++counts.cases;
   counts.valid += isValid;
+  counts.judged += isValid && verdict.unchecked.size() < plan.oracles.size();
+  if (verdict.wasAccepted() && isEmpty)
+    ++counts.skips["the case has no op of the dialect"];
+  if (verdict.failure)
+    ++counts.skips[verdict.failure.message];
   counts.crashes +=
       any_of(verdict.faults, [](const Fault &fault) { return fault.crashed; });
   for (const std::string &skip : verdict.skips)
@@ -63,6 +70,7 @@ Statistics Tally::take(StringRef target) {
   Statistics statistics;
   statistics.targets[target.str()] = {{"cases", counts.cases},
                                       {"valid", counts.valid},
+                                      {"judged", counts.judged},
                                       {"ops", counts.ops},
                                       {"crashes", counts.crashes}};
   statistics.skips[target.str()] = std::move(counts.skips);

@@ -5,9 +5,9 @@
 #include "generators/NearMiss.h"
 #include "generators/Writer.h"
 #include "generators/program/Program.h"
-#include "oracles/Guard.h"
 #include "oracles/Passes.h"
 #include "oracles/tool/Tool.h"
+#include "support/Guard.h"
 #include "triage/Naming.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -160,7 +160,11 @@ Plan decodePlan(Session &session, const Target &target,
 }
 
 TargetRunner::TargetRunner(Session &session, const Target &target)
-    : session(session), target(target), tally(session.grammar) {}
+    : session(session), target(target),
+      // Programs are written in acc, whichever dialect's passes they are for.
+      tally(session.grammar, target.input == InputKind::Program
+                                 ? Contents::OtherDialects
+                                 : Contents::DialectOps) {}
 
 std::string TargetRunner::textOf(ArrayRef<uint8_t> bytes) const {
   return textFor(session.grammar, target.input, bytes, rareShapes);
@@ -186,7 +190,7 @@ Verdict TargetRunner::run(ArrayRef<uint8_t> bytes) {
   }
   if (hasProvisional(verdict))
     settleNames(verdict, textOf(bytes));
-  tally.noteVerdict(verdict);
+  tally.noteVerdict(verdict, plan);
   return verdict;
 }
 
@@ -228,7 +232,7 @@ void TargetRunner::runAll(
       tally.noteCase(*trial->source);
     if (hasProvisional(trial->verdict))
       settleNames(trial->verdict, trial->text);
-    tally.noteVerdict(trial->verdict);
+    tally.noteVerdict(trial->verdict, trial->plan);
     receive(trial->verdict, trial->text);
   }
 }

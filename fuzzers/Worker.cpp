@@ -3,8 +3,8 @@
 #include "fuzzers/Mutator.h"
 #include "generators/TextMutator.h"
 #include "oracles/tool/Tool.h"
+#include "support/Text.h"
 #include "triage/Examiner.h"
-#include "triage/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include <chrono>
 #include <set>
@@ -40,7 +40,7 @@ public:
       : setup(setup), send(send), runner(setup.session, setup.target) {
     runner.known = setup.catalogued;
     runner.known.insert_range(setup.stored.keys());
-    runner.budgetsNaming = true;
+    runner.budgetsNaming = !isCounted();
   }
 
   /// Returns whether libFuzzer may keep the input.
@@ -59,9 +59,7 @@ public:
           timedCases * (cpuSeconds() - runner.namingSeconds - start);
     if (hasMutated() && !std::exchange(hasStarted, true))
       restartSeconds = cpuSeconds();
-    for (const Fault &fault : verdict.faults)
-      noteFault(fault, [&] { return runner.textOf(bytes); });
-    runner.stepAround(verdict);
+    note(verdict, [&] { return runner.textOf(bytes); });
     std::ranges::transform(edges, edgeCounters(), edges.begin(), std::bit_or());
 
     // One that crashes would do so again in each worker that loads the corpus.
@@ -77,31 +75,47 @@ public:
     return isWorthKeeping;
   }
 
+  bool isCounted() const { return setup.memory.endCase != 0; }
+
+  /// Empty once the budget is used up.
+  std::vector<std::vector<uint8_t>> freshInputs(size_t count) {
+    uint64_t &seed = isCounted() ? setup.memory.nextCase : nextSeed;
+    std::vector<std::vector<uint8_t>> inputs(
+        isCounted() ? std::min(count, setup.memory.endCase - seed) : count);
+    for (std::vector<uint8_t> &bytes : inputs) {
+      bytes = randomInput(setup.session.grammar, setup.target.input, seed++);
+      if (setup.target.input != InputKind::Text)
+        continue;
+      Choices random = Choices::fromSeed(seed);
+      std::string text = mutateTokens(toStringRef(bytes), dictionary, random);
+      bytes.assign(text.begin(), text.end());
+    }
+    return inputs;
+  }
+
+  /// Coverage depends on addresses, so libFuzzer never makes the same run
+  /// twice.
+  void runCounted() {
+    hasStarted = true;
+    while (setup.memory.nextCase != setup.memory.endCase)
+      run(freshInputs(1)[0]);
+    report();
+  }
+
   /// A tool has no coverage to show, so every input is a fresh one.
   void driveTool() {
     // So that the tool stops and goes on when the worker does.
     setpgid(0, 0);
-    const Grammar &grammar = setup.session.grammar;
-    std::vector<std::string> dictionary = makeDictionary(grammar);
-    Choices random = Choices::fromSeed(setup.seed);
-    uint64_t seed = uint64_t{setup.seed} << 32;
-    for (size_t size = firstBatchSize;
+    for (size_t size = isCounted() ? 1024 : firstBatchSize;
          peakMegabytes() < startMegabytes + maxGrowthMegabytes;) {
-      std::vector<std::vector<uint8_t>> inputs(size);
-      for (std::vector<uint8_t> &bytes : inputs) {
-        bytes = randomInput(grammar, setup.target.input, ++seed);
-        if (setup.target.input != InputKind::Text)
-          continue;
-        std::string text = mutateTokens(toStringRef(bytes), dictionary, random);
-        bytes.assign(text.begin(), text.end());
-      }
+      std::vector<std::vector<uint8_t>> inputs = freshInputs(size);
+      if (inputs.empty())
+        return;
       double start = cpuSeconds();
       restartTools(setup.session.dialect, setup.limits);
       runner.runAll(inputs,
                     [&](const Verdict &verdict, const std::string &text) {
-                      for (const Fault &fault : verdict.faults)
-                        noteFault(fault, [&] { return text; });
-                      runner.stepAround(verdict);
+                      note(verdict, [&] { return text; });
                     });
       report();
       // The batch that is running when the campaign ends is lost.
@@ -119,12 +133,24 @@ private:
   /// A pass can write out of bounds. Then our own code fails, or this context
   /// refuses what a new one accepts.
   bool showsCorruption(const Verdict &verdict, ArrayRef<uint8_t> bytes) const {
-    if (verdict.isOurFailure())
+    if (verdict.failure)
       return true;
     if (verdict.wasAccepted() || !setup.target.runsPasses())
       return false;
     Session fresh(setup.session.dialect);
     return judge(fresh, runner.textOf(bytes), {}).wasAccepted();
+  }
+
+  void note(const Verdict &verdict, function_ref<std::string()> input) {
+    if (verdict.failure && !std::exchange(hasFailed, true))
+      send(json::Object{
+          {"failure", asUtf8(verdict.failure.message)},
+          {"broken", verdict.failure.kind == Failure::BrokenTool}});
+    for (const Fault &fault : verdict.faults)
+      noteFault(fault, input);
+    // What is stepped around would make a case depend on those before it.
+    if (!isCounted())
+      runner.stepAround(verdict);
   }
 
   void noteFault(const Fault &fault, function_ref<std::string()> input) {
@@ -136,7 +162,7 @@ private:
         !setup.stored.contains(signature))
       send(json::Object{{"fault", toJson(fault)}, {"input", toHex(input())}});
     if (sighting.ops.insert(fault.op).second)
-      newOps[jsonText(signature).getAsString()->str()].push_back(fault.op);
+      newOps[asUtf8(signature)].push_back(fault.op);
   }
 
   void report() {
@@ -155,7 +181,7 @@ private:
         std::exchange(restartSeconds, 0) * 1e6;
     json::Object ops;
     for (auto &[signature, names] : std::exchange(newOps, {}))
-      ops[signature] = json::Array(map_range(names, jsonText));
+      ops[signature] = json::Array(map_range(names, asUtf8));
     send(json::Object{{"statistics", statistics}, {"ops", std::move(ops)}});
   }
 
@@ -172,7 +198,9 @@ private:
   /// replaying the corpus.
   double knownSeconds = 0, restartSeconds = 0;
   uint64_t caseCount = 0;
-  bool hasStarted = false;
+  uint64_t nextSeed = uint64_t{setup.seed} << 32;
+  std::vector<std::string> dictionary = makeDictionary(setup.session.grammar);
+  bool hasStarted = false, hasFailed = false;
   unsigned startMegabytes = peakMegabytes();
 };
 
@@ -186,6 +214,8 @@ void runWorker(const WorkerSetup &setup, Child::Send send) {
   enforceLimits(setup.limits);
   if (setup.session.dialect.tool)
     return worker->driveTool();
+  if (worker->isCounted())
+    return worker->runCounted();
 
   // The guard watches time, memory and signals, and goes on where libFuzzer
   // would stop.

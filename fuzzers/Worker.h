@@ -4,7 +4,7 @@
 #define ACCFUZZ_FUZZERS_WORKER_H
 
 #include "fuzzers/Target.h"
-#include "triage/Child.h"
+#include "support/Child.h"
 
 namespace accfuzz {
 
@@ -13,6 +13,9 @@ struct WorkerMemory {
   /// The input being run, for when the worker dies on it.
   size_t inputSize;
   std::array<uint8_t, 4096> input;
+  /// With a budget in cases: the seeds of the next case and of the first that
+  /// is not this worker's. Both are zero otherwise.
+  uint64_t nextCase, endCase;
 };
 
 /// The overlay's edge counters; empty without an overlay.
@@ -34,6 +37,8 @@ struct WorkerSetup {
 /// Sends messages until it is killed, or has used up its memory:
 ///  - `{"fault": …, "input": hex}` when a signature is seen for the first time,
 ///    and ever more rarely after that, in case it could not be confirmed;
+///  - `{"failure": message, "broken": bool}` for an input that it could not
+///  judge;
 ///  - `{"statistics": …, "ops": {signature: [op…]}}` a few times a second.
 void runWorker(const WorkerSetup &setup, Child::Send send);
 

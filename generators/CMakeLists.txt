@@ -1,7 +1,7 @@
 # The archives by path: their targets would link a second copy of LLVMSupport.
 accfuzz_library(accfuzz_ods SOURCES ods/Ods.cpp ods/Describe*.cpp
   LINK $<TARGET_FILE:MLIRTableGen> $<TARGET_FILE:LLVMTableGen>)
-accfuzz_executable(accfuzz-ods SOURCES ods/Main.cpp LINK accfuzz_ods)
+accfuzz_executable(accfuzz-ods SOURCES ods/Main.cpp LINK accfuzz_ods accfuzz_portable)
 add_executable(accfuzz::accfuzz-ods ALIAS accfuzz-ods)
 
 accfuzz_read_ods(acc.json mlir/Dialect/OpenACC/OpenACCOps.td)

@@ -29,7 +29,7 @@ static bool isImplied(const Op &module) {
       module.regions.size() != 1 || module.regions[0].size() != 1)
     return false;
   const Block &body = module.regions[0][0];
-  return body.arguments.empty() &&
+  return body.arguments.empty() && !body.ops.empty() &&
          !(body.ops.size() == 1 && body.ops.front().name == module.name);
 }
 

@@ -5,8 +5,8 @@
 
 #include "generators/Clauses.h"
 #include "oracles/Blame.h"
-#include "oracles/Guard.h"
 #include "oracles/Oracle.h"
+#include "support/Guard.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace mlir;
@@ -220,6 +220,9 @@ Verdict checkBuilders(const Subject &subject, unsigned variant) {
   Subject copy = session.build(subject.source);
   if (!copy.module)
     return Verdict::skipped("builders: the module cannot be rebuilt");
+
+  if (llvm::none_of(copy.ops, [](auto pair) { return pair.first->spec; }))
+    return Verdict::inapplicable("builders: no op of the dialect");
 
   Verdict verdict;
   SmallVector<std::pair<Operation *, OwnedOp>> replacements;

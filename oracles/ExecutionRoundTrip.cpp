@@ -51,21 +51,23 @@ static Verdict runAgain(const Subject &subject, const RunOptions &run,
 Verdict checkExecutionRoundTrip(const Subject &subject, unsigned device) {
   if (subject.session->remote())
     return Verdict::skipped("execution: a tool's round trips are not run");
-  Verdict verdict;
-  for (const RunOptions &run : runsFor(subject.module.get(), device)) {
-    if (run.entry != "main")
-      continue;
+  if (!llvm::is_contained(definedFunctions(subject.module.get()), "main"))
+    return Verdict::inapplicable("execution: there is no @main");
+  std::string newest = std::to_string(Session::bytecodeVersions() - 1);
+  std::vector<Verdict> attempts;
+  for (const RunOptions &run : runsOf(subject.module.get(), "main", device)) {
     Execution expected = interpret(subject.module.get(), run);
-    if (!expected.finished())
-      return Verdict::skipped(std::string("execution: ") +
-                              toString(expected.status));
-    std::string newest = std::to_string(Session::bytecodeVersions() - 1);
+    if (!expected.finished()) {
+      attempts.push_back(Verdict::skipped(std::string("execution: ") +
+                                          toString(expected.status)));
+      continue;
+    }
     for (Action action : {Action::CustomRoundTrip, Action::BytecodeRoundTrip})
-      verdict.add(attempt(action, newest, [&] {
+      attempts.push_back(attempt(action, newest, [&] {
         return runAgain(subject, run, expected, action, newest);
       }));
   }
-  return verdict;
+  return Verdict::ofAny(std::move(attempts));
 }
 
 } // namespace accfuzz

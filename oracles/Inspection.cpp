@@ -4,8 +4,8 @@
 #include "oracles/Inspection.h"
 
 #include "generators/Clauses.h"
-#include "oracles/Guard.h"
 #include "oracles/Oracle.h"
+#include "support/Guard.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <absl/strings/str_replace.h>
@@ -118,7 +118,7 @@ bool Inspection::expect(const Question &question,
                : "(void)" + call + ";";
   if (crash) {
     // The stack gives the name that the same crash has inside a pass.
-    bool isNamed = !culpritOf(crash->stack.frames()).empty();
+    bool isNamed = !crash->stack.culprit().empty();
     report(verdictOf(*crash, Action::CallApi, {}, isNamed ? "" : culprit),
            statement);
     return false;
@@ -141,13 +141,16 @@ static Verdict inspectEachOp(const Subject &subject,
                              const std::string &oracle) {
   if (!calls)
     return Verdict::skipped(oracle + ": no calls into this dialect are linked");
-  Verdict verdict;
+  Verdict verdict =
+      Verdict::inapplicable(oracle + ": no sound op of the dialect");
   for (auto [intent, op] : subject.ops) {
     Inspection inspection(subject, *intent, op, verdict);
-    if (intent->spec && hasWrongArity(*intent))
+    if (intent->spec && hasWrongArity(*intent)) {
       verdict.add(Verdict::skipped(oracle + ": an op lacks its own operands"));
-    else if (intent->spec)
+    } else if (intent->spec) {
+      verdict.whyUnchecked.clear();
       calls(inspection);
+    }
   }
   return verdict;
 }

@@ -2,10 +2,10 @@
 /// the verifier has let malformed IR through.
 
 #include "generators/Clauses.h"
-#include "oracles/Guard.h"
 #include "oracles/Oracle.h"
-#include "oracles/Quarantine.h"
 #include "oracles/tool/Tool.h"
+#include "support/Guard.h"
+#include "support/Quarantine.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -48,21 +48,29 @@ static Verdict runOracles(const Subject &subject, const Plan &plan) {
     return *refused;
 
   Verdict verdict;
+  for (auto [op, built] : subject.ops)
+    if (op->name != "builtin.module")
+      verdict.contents =
+          std::max(verdict.contents,
+                   op->spec ? Contents::DialectOps : Contents::OtherDialects);
   for (const Oracle *oracle : plan.oracles) {
-    for (unsigned variant = 0; variant < oracle->variants; ++variant) {
+    std::vector<Verdict> attempts;
+    for (unsigned variant = 0; variant < oracle->variants && !hasPassedLimit();
+         ++variant) {
       if (plan.variant && variant != *plan.variant % oracle->variants)
         continue;
       // Oracles guard what they test. This catches their own mistakes.
-      Verdict own;
+      Verdict &own = attempts.emplace_back();
       if (auto crash = guarded([&] { own = oracle->check(subject, variant); }))
-        own = Verdict::ourFailure(crash->message);
-      for (Fault &fault : own.faults)
-        if (fault.oracle.empty())
-          fault.oracle = oracle->name;
-      verdict.add(std::move(own));
-      if (hasPassedLimit())
-        return verdict;
+        own = Verdict::internalFailure(crash->message);
     }
+    Verdict all = Verdict::ofAny(std::move(attempts));
+    for (Fault &fault : all.faults)
+      if (fault.oracle.empty())
+        fault.oracle = oracle->name;
+    if (!all.whyUnchecked.empty())
+      verdict.unchecked[oracle->name.str()] = all.whyUnchecked;
+    verdict.add(std::move(all));
   }
   return verdict;
 }
@@ -81,7 +89,8 @@ static Verdict judgeMended(const Subject &subject, StringRef spared,
 static Verdict blameDefects(const Subject &subject, const Plan &plan,
                             const StringMap<StringRef> &opsByDefect,
                             const Verdict &raw) {
-  Verdict verdict{.skips = raw.skips, .disagreements = raw.disagreements};
+  Verdict verdict = raw;
+  verdict.faults.clear();
   Verdict wellFormed = judgeMended(subject, {}, plan);
   verdict.blockingShapes = wellFormed.blockingShapes;
   auto isOwn = [&](const Fault &fault) {
@@ -140,6 +149,12 @@ Verdict judge(Subject subject, const Plan &plan) {
   return blameDefects(subject, plan, opsByDefect, verdict);
 }
 
+/// Nothing that rests on the replies of a broken tool can be believed.
+static Verdict unlessBroken(Verdict verdict) {
+  return whyToolBroke().empty() ? std::move(verdict)
+                                : Verdict::brokenTool(whyToolBroke());
+}
+
 Verdict judge(Session &session, Case source, const Plan &plan) {
   session.beginCase();
   Subject subject;
@@ -147,8 +162,8 @@ Verdict judge(Session &session, Case source, const Plan &plan) {
         subject = session.build(std::move(source));
         return subject.module != nullptr;
       }))
-    return *refused;
-  return judge(std::move(subject), plan);
+    return unlessBroken(*refused);
+  return unlessBroken(judge(std::move(subject), plan));
 }
 
 Verdict judge(Session &session, const std::string &input, const Plan &plan) {
@@ -162,9 +177,9 @@ Verdict judge(Session &session, const std::string &input, const Plan &plan) {
             subject = session.lift(std::move(module));
           return subject.module != nullptr;
         }))
-      return *refused;
+      return unlessBroken(*refused);
   }
-  return judge(std::move(subject), plan);
+  return unlessBroken(judge(std::move(subject), plan));
 }
 
 } // namespace accfuzz

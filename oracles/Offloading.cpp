@@ -4,11 +4,11 @@
 #include "oracles/Offloading.h"
 
 #include "mlir/IR/Operation.h"
-#include "oracles/Guard.h"
 #include "oracles/Oracle.h"
 #include "oracles/Passes.h"
-#include "oracles/Quarantine.h"
 #include "runtime/Interpreter.h"
+#include "support/Guard.h"
+#include "support/Quarantine.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -76,7 +76,7 @@ Verdict checkOffload(const Subject &subject, unsigned variant) {
   Session &session = *subject.session;
   auto version = static_cast<Version>(variant);
   if (version == Version::AfterPasses && subject.passes.empty())
-    return {};
+    return Verdict::inapplicable("offload: there is no pass to run");
   OwnedOp module =
       versionOf(session, subject.module.get(), version, subject.passes);
   if (!module)

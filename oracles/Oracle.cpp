@@ -50,6 +50,16 @@ const Oracle *findOracle(StringRef name) {
   return nullptr;
 }
 
+std::string Plan::whyUnchecked(const Verdict &verdict) const {
+  if (verdict.contents == Contents::Nothing)
+    return "it holds no op";
+  for (const Oracle *oracle : named)
+    if (auto reason = verdict.unchecked.find(oracle->name.str());
+        reason != verdict.unchecked.end())
+      return reason->second;
+  return {};
+}
+
 Plan Plan::everything() {
   Plan plan;
   for (const Oracle &oracle : allOracles())

@@ -32,6 +32,12 @@ struct Plan {
   std::optional<unsigned> variant = {};
   /// For the `passes` oracle.
   std::vector<std::string> passes = {};
+  /// Those of `oracles` that a user has asked for by name.
+  std::vector<const Oracle *> named = {};
+
+  /// Why a verdict with no fault, rejection or failure still is not "ok". Empty
+  /// if it is.
+  std::string whyUnchecked(const Verdict &verdict) const;
 
   static Plan everything();
   static Plan forFiles();

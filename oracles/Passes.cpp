@@ -8,11 +8,11 @@
 #include "mlir/IR/Operation.h"
 #include "mlir/IR/OperationSupport.h"
 #include "oracles/Blame.h"
-#include "oracles/Guard.h"
 #include "oracles/Oracle.h"
-#include "oracles/Quarantine.h"
 #include "oracles/Runs.h"
 #include "oracles/tool/Remote.h"
+#include "support/Guard.h"
+#include "support/Quarantine.h"
 
 using namespace llvm;
 
@@ -27,46 +27,66 @@ static Fault passFault(StringRef pass, Severity severity, std::string symptom,
           .action = Action::RunPass};
 }
 
+static Verdict notCompared(const Twine &why) {
+  return Verdict::skipped(("passes: results not compared: " + why).str());
+}
+
+static Verdict compareRun(Session &session, StringRef pass,
+                          mlir::Operation *input, mlir::Operation *output,
+                          RunOptions run) {
+  Execution before = interpret(input, run);
+  if (!before.finished())
+    return notCompared(toString(before.status));
+  PassContract contract;
+  if (const PassRules *rules = session.dialect.passRules)
+    contract = rules->contractOf(pass, before);
+  if (!contract.excuse.empty())
+    return notCompared(contract.excuse);
+  run.singleMemory = contract.hasOneMemory;
+  if (run.singleMemory && compareResults(before, interpret(input, run)))
+    return notCompared("the result needs two memories");
+
+  Execution after = interpret(output, run);
+  // When a program ends, nobody sees its memory.
+  if (run.entry == "main" &&
+      none_of(before.memory,
+              [](const MemoryContents &each) { return each.name[0] != '@'; }))
+    after.memory = before.memory;
+  if (!after.finished() && after.status != Execution::Status::Undefined)
+    return Verdict::skipped("passes: the output of " + passName(pass).str() +
+                            " did not run: " + toString(after.status));
+  std::optional<std::string> change = compareResults(before, after);
+  if (!change)
+    return {};
+  Fault fault = passFault(pass, Severity::WrongResult, "changes the result",
+                          describe(run) + ": " + *change);
+  fault.before = describeResults(before);
+  fault.after = describeResults(after);
+  fault.argument = session.print(output, Form::Generic);
+  return Verdict::of(std::move(fault));
+}
+
+/// Adds a step without which the whole is unchecked.
+static void addRequired(Verdict &verdict, Verdict step) {
+  if (verdict.whyUnchecked.empty())
+    verdict.whyUnchecked = step.whyUnchecked;
+  verdict.add(std::move(step));
+}
+
 static Verdict compareRuns(Session &session, StringRef pass,
                            mlir::Operation *input, mlir::Operation *output,
                            unsigned variant) {
+  std::vector<std::string> entries = entryPointsOf(input);
+  if (entries.empty())
+    return notCompared("there is no public function to run");
   Verdict verdict;
-  for (RunOptions run : runsFor(input, variant)) {
-    Execution before = interpret(input, run);
-    PassContract contract;
-    if (const PassRules *rules = session.dialect.passRules)
-      contract = rules->contractOf(pass, before);
-    run.singleMemory = contract.hasOneMemory;
-    if (before.finished() && run.singleMemory && contract.excuse.empty() &&
-        compareResults(before, interpret(input, run)))
-      contract.excuse = "the result needs two memories";
-    if (!before.finished() || !contract.excuse.empty()) {
-      verdict.add(
-          Verdict::skipped("passes: results not compared: " +
-                           (before.finished() ? contract.excuse.str()
-                                              : toString(before.status))));
-      continue;
-    }
-
-    Execution after = interpret(output, run);
-    // When a program ends, nobody sees its memory.
-    if (run.entry == "main" &&
-        none_of(before.memory,
-                [](const MemoryContents &each) { return each.name[0] != '@'; }))
-      after.memory = before.memory;
-    if (!after.finished() && after.status != Execution::Status::Undefined) {
-      verdict.add(Verdict::skipped("passes: the output of " +
-                                   passName(pass).str() +
-                                   " did not run: " + toString(after.status)));
-    } else if (std::optional<std::string> change =
-                   compareResults(before, after)) {
-      Fault fault = passFault(pass, Severity::WrongResult, "changes the result",
-                              describe(run) + ": " + *change);
-      fault.before = describeResults(before);
-      fault.after = describeResults(after);
-      fault.argument = session.print(output, Form::Generic);
-      return Verdict::of(std::move(fault));
-    }
+  for (const std::string &entry : entries) {
+    std::vector<Verdict> runs;
+    for (const RunOptions &run : runsOf(input, entry, variant))
+      if (!runs.emplace_back(compareRun(session, pass, input, output, run))
+               .faults.empty())
+        return std::move(runs.back());
+    addRequired(verdict, Verdict::ofAny(std::move(runs)));
   }
   return verdict;
 }
@@ -91,8 +111,8 @@ static Verdict compareAnyRuns(Session &session, StringRef pass,
         std::ignore = copy.release();
   }
   if (!copies[0] || !copies[1])
-    return Verdict::skipped("passes: results not compared: the linked MLIR "
-                            "lacks the pass, or cannot read the program");
+    return notCompared(
+        "the linked MLIR lacks the pass, or cannot read the program");
   return compareRuns(*linked, pass, copies[0].get(), copies[1].get(), variant);
 }
 
@@ -128,7 +148,12 @@ static Verdict blameCrash(Session &session, StringRef pass, const Crash &crash,
                           mlir::Operation *module) {
   Verdict verdict = verdictOf(crash, Action::RunPass);
   StringRef defect;
-  if (!verdict.faults.empty() && !verdict.faults[0].passesLimit())
+  // Halfway through a dialect conversion, sound IR has loose ends too.
+  bool isConverting = any_of(crash.stack.frames(), [](const Frame *frame) {
+    return frame->function == "mlir::OperationConverter::convert";
+  });
+  if (!verdict.faults.empty() && !verdict.faults[0].passesLimit() &&
+      !isConverting)
     guarded([&] {
       if (usesErasedValue(module)) {
         defect = "a use of an erased value";
@@ -215,7 +240,7 @@ static Verdict checkOnePass(const Subject &input, StringRef pass,
 
 Verdict checkPasses(const Subject &subject, unsigned variant) {
   if (subject.passes.empty())
-    return {};
+    return Verdict::inapplicable("passes: there is no pass to run");
   if (!firstDefect(subject).empty())
     return Verdict::skipped("passes: the input is malformed");
 
@@ -232,7 +257,7 @@ Verdict checkPasses(const Subject &subject, unsigned variant) {
       fault.isProvisional =
           fault.culprit == passName(pass) && fault.symptom != errorWithSuccess;
     }
-    verdict.add(std::move(own));
+    addRequired(verdict, std::move(own));
     if (!verdict.faults.empty() || isWaitingForTool())
       return verdict;
     if (output.module) {

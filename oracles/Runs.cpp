@@ -1,6 +1,8 @@
 #include "oracles/Runs.h"
 
 #include "mlir/IR/SymbolTable.h"
+#include "mlir/Interfaces/CallInterfaces.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
@@ -9,24 +11,42 @@ namespace accfuzz {
 
 constexpr unsigned argumentSeeds = 3;
 
-std::vector<RunOptions> runsFor(Operation *module, unsigned variant) {
+std::vector<std::string> entryPointsOf(Operation *module) {
   std::vector<std::string> functions = definedFunctions(module);
-  if (llvm::is_contained(functions, "main"))
-    functions = {"main"};
   SymbolTable symbols(module);
-  std::vector<RunOptions> runs;
-  for (const std::string &name : functions) {
+  llvm::erase_if(functions, [&](const std::string &name) {
     Operation *function = symbols.lookup(name);
-    if (!function || SymbolTable::getSymbolVisibility(function) !=
-                         SymbolTable::Visibility::Public)
-      continue;
-    unsigned seeds =
-        function->getRegion(0).getNumArguments() ? argumentSeeds : 1;
-    for (unsigned seed = 0; seed < seeds; ++seed)
-      runs.push_back({.device = static_cast<Device>(variant % deviceVariants),
-                      .entry = name,
-                      .argumentSeed = seed});
-  }
+    return !function || SymbolTable::getSymbolVisibility(function) !=
+                            SymbolTable::Visibility::Public;
+  });
+  if (functions.size() < 2 || !llvm::is_contained(functions, "main"))
+    return functions;
+
+  // What @main calls may rely on the data that it has mapped.
+  llvm::SetVector<Operation *> reached;
+  reached.insert(symbols.lookup("main"));
+  for (size_t next = 0; next < reached.size(); ++next)
+    reached[next]->walk([&](CallOpInterface call) {
+      if (auto name = dyn_cast<SymbolRefAttr>(call.getCallableForCallee()))
+        if (Operation *callee = symbols.lookup(name.getRootReference()))
+          reached.insert(callee);
+    });
+  llvm::erase_if(functions, [&](const std::string &name) {
+    return name != "main" && reached.contains(symbols.lookup(name));
+  });
+  return functions;
+}
+
+std::vector<RunOptions> runsOf(Operation *module, const std::string &function,
+                               unsigned variant) {
+  bool hasArguments = SymbolTable::lookupSymbolIn(module, function)
+                          ->getRegion(0)
+                          .getNumArguments();
+  std::vector<RunOptions> runs(hasArguments ? argumentSeeds : 1);
+  for (auto [seed, run] : llvm::enumerate(runs))
+    run = {.device = static_cast<Device>(variant % deviceVariants),
+           .entry = function,
+           .argumentSeed = seed};
   return runs;
 }
 

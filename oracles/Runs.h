@@ -9,10 +9,13 @@ namespace accfuzz {
 
 constexpr unsigned deviceVariants = 4;
 
-/// `@main` if there is one. Otherwise each public function, with a few seeds
-/// for its arguments: a pass may assume that it sees all calls of a private
-/// one.
-std::vector<RunOptions> runsFor(mlir::Operation *module, unsigned variant);
+/// `@main`, and each public function that it does not reach. A pass may assume
+/// that it sees all calls of a private one.
+std::vector<std::string> entryPointsOf(mlir::Operation *module);
+
+/// The runs of one function, with a few seeds if it has arguments.
+std::vector<RunOptions> runsOf(mlir::Operation *module,
+                               const std::string &function, unsigned variant);
 
 /// `@f on nvidia, with argument seed 2`.
 std::string describe(const RunOptions &run);

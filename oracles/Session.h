@@ -4,7 +4,7 @@
 #define ACCFUZZ_ORACLES_SESSION_H
 
 #include "generators/Case.h"
-#include "oracles/Stack.h"
+#include "support/Stack.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace mlir {
@@ -88,6 +88,9 @@ public:
   /// Attributes are never freed, so every few thousand calls this starts a new
   /// context. No IR may be alive.
   void beginCase();
+  /// Makes the next case start a new context. An input can change one for good,
+  /// as by giving a named struct its body.
+  void forgetInputs() { casesLeft = 0; }
 
   /// Reads text or bytecode without verifying it. Null on failure.
   OwnedOp parse(const std::string &input);

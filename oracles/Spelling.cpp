@@ -14,15 +14,13 @@ Verdict checkSpelling(const Subject &subject, unsigned style) {
   return attempt(action, text, [&] {
     OwnedOp parsed = session.parse(text);
     // A parser may refuse any spelling but the printer's, which `custom` tries.
-    if (!parsed) {
-      Verdict refusal =
-          blameParseError(subject.source, text, session.diagnostic, action);
-      refusal.skips = {
-          "spelling: " + refusal.faults[0].culprit +
-          " refuses it: " + generalize(session.diagnostic.message)};
-      refusal.faults.clear();
-      return refusal;
-    }
+    if (!parsed)
+      return Verdict::skipped(
+          "spelling: " +
+          blameParseError(subject.source, text, session.diagnostic, action)
+              .faults[0]
+              .culprit +
+          " refuses it: " + generalize(session.diagnostic.message));
     std::vector<Difference> differences =
         compare(session, subject.module.get(), parsed.get());
     // Text has no way to tell an empty array from an absent one.

@@ -25,7 +25,7 @@ static Verdict checkSwap(const Subject &subject, StringRef one,
   std::string second = enumAttribute(*session.grammar.deviceType, other);
   // With both in the module, the exchange is the same from either side.
   if (!mentions(subject, first) || (other < one && mentions(subject, second)))
-    return {};
+    return Verdict::inapplicable("symmetry: no concrete device type is named");
 
   std::string argument = first + "\n" + second;
   return attempt(Action::SwapDevices, argument, [&] {
@@ -39,7 +39,7 @@ static Verdict checkSwap(const Subject &subject, StringRef one,
     const Diagnostic &error = session.diagnostic;
     return Verdict::of(
         {.severity = Severity::Invalid,
-         .culprit = error.stack ? culpritOf(error.stack->frames()) : "verifier",
+         .culprit = error.stack ? error.stack->culprit() : "verifier",
          .symptom = "treats device types differently",
          .detail = "accepted for " + one.str() + ", but for " + other.str() +
                    ": " + error.message,
@@ -53,13 +53,13 @@ static Verdict checkSwap(const Subject &subject, StringRef one,
 Verdict checkSymmetry(const Subject &subject, unsigned pair) {
   ArrayRef<StringRef> devices = subject.session->grammar.rules->concreteDevices;
   if (!subject.session->grammar.deviceType)
-    return {};
+    return Verdict::inapplicable("symmetry: the dialect has no device types");
   // Over its variants, each device type takes the place of each other one.
-  Verdict verdict;
+  std::vector<Verdict> swaps;
   for (auto [index, device] : enumerate(devices))
-    verdict.add(checkSwap(subject, device,
-                          devices[(index + pair + 1) % devices.size()]));
-  return verdict;
+    swaps.push_back(checkSwap(subject, device,
+                              devices[(index + pair + 1) % devices.size()]));
+  return Verdict::ofAny(std::move(swaps));
 }
 
 } // namespace accfuzz

@@ -1,6 +1,6 @@
 #include "oracles/Verdict.h"
 
-#include "oracles/Guard.h"
+#include "support/Guard.h"
 #include "llvm/ADT/STLExtras.h"
 #include <absl/strings/escaping.h>
 
@@ -19,6 +19,8 @@ void Verdict::add(Fault fault) {
 void Verdict::add(Verdict other) {
   for (Fault &fault : other.faults)
     add(std::move(fault));
+  if (!failure)
+    failure = std::move(other.failure);
   append_range(blockingShapes, other.blockingShapes);
   append_range(disagreements, other.disagreements);
   for (std::string &skip : other.skips)
@@ -26,20 +28,21 @@ void Verdict::add(Verdict other) {
       skips.push_back(std::move(skip));
 }
 
+Verdict Verdict::ofAny(std::vector<Verdict> attempts) {
+  Verdict verdict;
+  if (none_of(attempts, [](auto &each) { return each.whyUnchecked.empty(); }))
+    for (const Verdict &attempt : attempts)
+      // What was left out says more than what did not apply.
+      if (verdict.whyUnchecked.empty() || !attempt.skips.empty())
+        verdict.whyUnchecked = attempt.whyUnchecked;
+  for (Verdict &attempt : attempts)
+    verdict.add(std::move(attempt));
+  return verdict;
+}
+
 bool Verdict::wasAccepted() const {
-  return rejection.empty() &&
+  return rejection.empty() && !failure &&
          (faults.empty() || faults[0].oracle != "verifier");
-}
-
-constexpr StringRef ourFailurePrefix = "accfuzz itself failed: ";
-
-Verdict Verdict::ourFailure(StringRef message) {
-  return skipped(ourFailurePrefix.str() + message.str());
-}
-
-bool Verdict::isOurFailure() const {
-  return any_of(
-      skips, [](StringRef skip) { return skip.starts_with(ourFailurePrefix); });
 }
 
 const Fault *Verdict::find(StringRef signature) const {
@@ -47,6 +50,14 @@ const Fault *Verdict::find(StringRef signature) const {
     if (fault.signature() == signature)
       return &fault;
   return nullptr;
+}
+
+const Fault *Verdict::findAgain(const Fault &earlier) const {
+  const Fault *same = find(earlier.signature());
+  for (const Fault &fault : faults)
+    if (!same && earlier.crashed && fault.crashed)
+      return &fault;
+  return same;
 }
 
 static bool describesStacks = true;
@@ -58,12 +69,12 @@ bool describeStacks(bool enabled) {
 Verdict verdictOf(const Crash &crash, Action action, std::string argument,
                   std::string culprit) {
   if (culprit.empty())
-    culprit = culpritOf(crash.stack.frames());
+    culprit = crash.stack.culprit();
   // A program with no symbols has only its message to go by.
   if (culprit.empty() && crash.stack.isForeign())
     culprit = crash.kind == Crash::Assertion ? crash.message : "the tool";
   if (culprit.empty())
-    return Verdict::ourFailure(crash.message);
+    return Verdict::internalFailure(crash.message);
   // One bad read is an assertion, a report or a signal, as the build has it.
   StringRef symptom = crash.kind == Crash::Hang          ? "hangs"
                       : crash.kind == Crash::OutOfMemory ? "runs out of memory"

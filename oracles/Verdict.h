@@ -4,6 +4,7 @@
 #define ACCFUZZ_ORACLES_VERDICT_H
 
 #include "llvm/ADT/StringRef.h"
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -82,7 +83,7 @@ struct Fault {
   std::string firstDetail = {};
   /// Its signature is too coarse until the input has been reduced.
   bool isProvisional = false;
-  /// `input` has been reduced.
+  /// `input` has been reduced as far as it goes.
   bool isReduced = false;
 
   std::string inputOr(const std::string &judged) const {
@@ -99,12 +100,36 @@ struct Fault {
   std::string signature() const { return culprit + ": " + symptom; }
 };
 
+/// Why an input could not be judged, which says nothing about the input.
+struct Failure {
+  enum Kind {
+    None,
+    /// accfuzz's own code crashed, or its process ended.
+    Internal,
+    /// A program that it runs does not work.
+    BrokenTool
+  };
+  Kind kind = None;
+  std::string message = {};
+
+  explicit operator bool() const { return kind != None; }
+};
+
+/// What an accepted module holds.
+enum class Contents { Nothing, OtherDialects, DialectOps };
+
 struct Verdict {
   std::vector<Fault> faults;
   /// Why MLIR refused the input; empty if it did not.
   std::string rejection;
+  Failure failure;
+  Contents contents = Contents::Nothing;
   /// Why each check that was left out was left out.
   std::vector<std::string> skips;
+  /// From an oracle: why it has not checked its property.
+  std::string whyUnchecked;
+  /// From `judge`: that reason, for each oracle of which no variant did.
+  std::map<std::string, std::string> unchecked;
   /// How other builds read the module differently.
   std::vector<std::string> disagreements;
   /// The `shapeOf` each clause that did not parse, and so hid all else.
@@ -113,24 +138,36 @@ struct Verdict {
   bool hasBrokenPass = false;
 
   static Verdict of(Fault fault) { return {.faults = {std::move(fault)}}; }
-  static Verdict skipped(std::string why) {
-    return {.skips = {std::move(why)}};
+  static Verdict skipped(const std::string &why) {
+    return {.skips = {why}, .whyUnchecked = why};
   }
-
-  static Verdict ourFailure(llvm::StringRef message);
+  /// The module has nothing that the property is about, so nothing is left out.
+  static Verdict inapplicable(std::string why) {
+    return {.whyUnchecked = std::move(why)};
+  }
+  static Verdict internalFailure(const std::string &why) {
+    return {.failure = {Failure::Internal, "accfuzz itself failed: " + why}};
+  }
+  static Verdict brokenTool(std::string why) {
+    return {.failure = {Failure::BrokenTool, std::move(why)}};
+  }
 
   /// Keeps one fault for each signature and op.
   void add(Fault fault);
+  /// Adds one part of a check. A part that was skipped leaves the rest checked.
   void add(Verdict other);
+  /// Adds up attempts at one property, which is unchecked only if all are.
+  static Verdict ofAny(std::vector<Verdict> attempts);
   /// Whether the module got past the verifier.
   bool wasAccepted() const;
-  /// Whether a check was left out because accfuzz's own code crashed.
-  bool isOurFailure() const;
   const Fault *find(llvm::StringRef signature) const;
+  /// The fault with the same signature, or else for a crash any crash: where a
+  /// stack overflow or a wild write ends differs from run to run.
+  const Fault *findAgain(const Fault &earlier) const;
 };
 
 /// A fault of `culprit`, or of the function that the stack blames. A crash in
-/// accfuzz's own code is no fault of MLIR's, and gives a skip.
+/// accfuzz's own code is no fault of MLIR's, and gives a `failure`.
 Verdict verdictOf(const Crash &crash, Action action, std::string argument = {},
                   std::string culprit = {});
 

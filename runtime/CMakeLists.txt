@@ -1,5 +1,5 @@
 accfuzz_library(accfuzz_runtime SOURCES *.cpp interpreter/*.cpp
-  LINK MLIRArithDialect MLIRIR MLIRMemRefDialect MLIROpenACCDialect)
+  LINK accfuzz_support MLIRArithDialect MLIRIR MLIRMemRefDialect MLIROpenACCDialect)
 
 # Declared in every build, so that the linters see it.
 accfuzz_library(accfuzz_no_backends SOURCES absent/*.cpp offload/core/Result.cpp

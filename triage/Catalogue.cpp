@@ -46,12 +46,19 @@ void Catalogue::addBuiltIn(StringRef dialect) {
   }
 }
 
-Error Catalogue::addFolder(StringRef folder, StringRef dialect, Warn warn) {
-  auto findings = readFindings(
-      folder + (CampaignRecord::existsIn(folder) ? "/findings" : ""), warn);
-  if (!findings)
-    return findings.takeError();
-  for (Finding &finding : *findings)
+Error Catalogue::addFolder(StringRef folder, StringRef dialect,
+                           Complain complain) {
+  std::vector<Finding> findings;
+  if (!CampaignRecord::existsIn(folder)) {
+    if (Error error = readFindings(folder, complain).moveInto(findings))
+      return error;
+  } else if (Expected<CampaignRecord> campaign =
+                 CampaignRecord::read(folder, complain)) {
+    findings = std::move(campaign->findings);
+  } else {
+    return campaign.takeError();
+  }
+  for (Finding &finding : findings)
     add(std::move(finding), dialect);
   return Error::success();
 }
@@ -67,15 +74,14 @@ std::vector<Finding> Catalogue::expire(const Examiner &examiner,
     items.push_back(
         {&entry.reproducer(), Plan::toShow(entry.oracle, entry.pass)});
   // A reproducer is reduced already, so its names can be read off it.
-  examiner.judgeEachUnnamed(items, [&](size_t i, Expected<Verdict> result) {
-    Verdict verdict = expectedToOptional(std::move(result)).value_or(Verdict());
+  examiner.judgeEachUnnamed(items, [&](size_t i, const Verdict &verdict) {
     bool stillFails = any_of(verdict.faults, [&](const Fault &fault) {
       return fault.isProvisional
                  ? mayBeKnown(examiner.session, tried[i].reproducer(), fault,
                               {tried[i].signature})
                  : fault.signature() == tried[i].signature;
     });
-    (stillFails ? entries : fixed).push_back(tried[i]);
+    (stillFails || verdict.failure ? entries : fixed).push_back(tried[i]);
   });
   return fixed;
 }

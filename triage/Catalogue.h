@@ -14,7 +14,7 @@ public:
   void addBuiltIn(llvm::StringRef dialect);
   /// Adds a folder of findings, or a campaign's.
   llvm::Error addFolder(llvm::StringRef folder, llvm::StringRef dialect,
-                        Warn warn);
+                        Complain complain);
 
   /// Runs each reproducer in a child process, and removes and returns the
   /// entries that no longer fail. Those of the `flang` oracle take a compiler,

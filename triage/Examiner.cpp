@@ -1,7 +1,7 @@
 #include "triage/Examiner.h"
 
 #include "oracles/tool/Tool.h"
-#include "triage/Files.h"
+#include "support/Text.h"
 #include "triage/Inputs.h"
 #include "triage/Naming.h"
 
@@ -23,7 +23,7 @@ json::Value toJson(const Fault &fault) {
       static_cast<int>(fault.reach),    fault.crashed,
       fault.shouldBeRejected,           fault.isProvisional};
   for (auto text : faultTexts)
-    fields.push_back(jsonText(fault.*text));
+    fields.push_back(asUtf8(fault.*text));
   return fields;
 }
 
@@ -45,14 +45,24 @@ static json::Value toJson(const Verdict &verdict) {
   for (const Fault &fault : verdict.faults)
     faults.push_back(toJson(fault));
   return json::Array{std::move(faults),
-                     json::Array(map_range(verdict.skips, jsonText)),
-                     jsonText(verdict.rejection),
-                     json::Array(map_range(verdict.disagreements, jsonText))};
+                     json::Array(map_range(verdict.skips, asUtf8)),
+                     asUtf8(verdict.rejection),
+                     json::Array(map_range(verdict.disagreements, asUtf8)),
+                     static_cast<int>(verdict.failure.kind),
+                     asUtf8(verdict.failure.message),
+                     static_cast<int>(verdict.contents),
+                     jsonTexts(verdict.unchecked)};
 }
 
 static Verdict verdictFromJson(const json::Value &value) {
   const json::Array &fields = *value.getAsArray();
-  Verdict verdict{.rejection = fields[2].getAsString()->str()};
+  Verdict verdict{
+      .rejection = fields[2].getAsString()->str(),
+      .failure = {static_cast<Failure::Kind>(*fields[4].getAsInteger()),
+                  fields[5].getAsString()->str()},
+      .contents = static_cast<Contents>(*fields[6].getAsInteger())};
+  json::Path::Root root;
+  fromJSON(fields[7], verdict.unchecked, root);
   for (const json::Value &fault : *fields[0].getAsArray())
     verdict.faults.push_back(faultFromJson(fault));
   for (const json::Value &skip : *fields[1].getAsArray())
@@ -63,9 +73,8 @@ static Verdict verdictFromJson(const json::Value &value) {
 }
 
 void Examiner::judgeEach(ArrayRef<Item> items, Receive receive) const {
-  judgeEachUnnamed(items, [&](size_t i, Expected<Verdict> verdict) {
-    if (verdict)
-      nameFaults(*this, *items[i].input, *verdict);
+  judgeEachUnnamed(items, [&](size_t i, Verdict verdict) {
+    nameFaults(*this, *items[i].input, verdict);
     receive(i, std::move(verdict));
   });
 }
@@ -77,12 +86,16 @@ void Examiner::judgeEachUnnamed(ArrayRef<Item> items, Receive receive) const {
   Limits scaled = scaledFor(largest, limits);
   // In the child: verdicts on the next items, which a tool gives together.
   std::map<size_t, Verdict> ahead;
+  bool isContextUsed = false;
   forEachIsolated(
       items.size(), scaled,
       [&](size_t i) {
-        if (!session.dialect.tool)
+        if (!session.dialect.tool) {
+          if (std::exchange(isContextUsed, true))
+            session.forgetInputs();
           return toJson(
               accfuzz::judge(session, *items[i].input, items[i].plan));
+        }
         if (!ahead.contains(i)) {
           restartTools(session.dialect, scaled);
           runTogether(std::min(toolBatchSize, items.size() - i), [&](size_t k) {
@@ -93,35 +106,32 @@ void Examiner::judgeEachUnnamed(ArrayRef<Item> items, Receive receive) const {
         return toJson(ahead.extract(i).mapped());
       },
       [&](size_t i, Expected<json::Value> result) {
-        if (!result)
-          return receive(i, result.takeError());
-        receive(i, verdictFromJson(*result));
+        receive(
+            i, result ? verdictFromJson(*result)
+                      : Verdict::internalFailure(toString(result.takeError())));
       });
 }
 
-Expected<Verdict> Examiner::judge(const std::string &input,
-                                  const Plan &plan) const {
-  Expected<Verdict> verdict = judgeUnnamed(input, plan);
-  if (verdict)
-    nameFaults(*this, input, *verdict);
+Verdict Examiner::judge(const std::string &input, const Plan &plan) const {
+  Verdict verdict = judgeUnnamed(input, plan);
+  nameFaults(*this, input, verdict);
   return verdict;
 }
 
-Expected<Verdict> Examiner::judgeUnnamed(const std::string &input,
-                                         const Plan &plan) const {
-  Expected<json::Value> result =
-      runIsolated(scaledFor(input.size(), limits),
-                  [&] { return toJson(accfuzz::judge(session, input, plan)); });
-  if (!result)
-    return result.takeError();
-  return verdictFromJson(*result);
+Verdict Examiner::judgeUnnamed(const std::string &input,
+                               const Plan &plan) const {
+  Verdict result;
+  judgeEachUnnamed({{&input, plan}}, [&](size_t, Verdict verdict) {
+    result = std::move(verdict);
+  });
+  return result;
 }
 
 std::optional<Fault> Examiner::confirm(const std::string &input,
                                        const Plan &plan,
                                        StringRef signature) const {
-  std::optional<Verdict> verdict = expectedToOptional(judge(input, plan));
-  if (const Fault *fault = verdict ? verdict->find(signature) : nullptr)
+  Verdict verdict = judge(input, plan);
+  if (const Fault *fault = verdict.find(signature))
     return *fault;
   return std::nullopt;
 }

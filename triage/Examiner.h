@@ -4,7 +4,7 @@
 #define ACCFUZZ_TRIAGE_EXAMINER_H
 
 #include "oracles/Oracle.h"
-#include "triage/Child.h"
+#include "support/Child.h"
 
 namespace accfuzz {
 
@@ -13,20 +13,20 @@ struct Examiner {
   Limits limits = {};
   /// What makes `accfuzz check` test the same dialect and build.
   std::string flags = {};
+  /// CPU time for the reduction that names a pass's fault.
+  double namingSeconds = 30;
 
   struct Item {
     const std::string *input;
     Plan plan;
   };
 
-  using Receive = llvm::function_ref<void(size_t, llvm::Expected<Verdict>)>;
+  using Receive = llvm::function_ref<void(size_t, Verdict)>;
   void judgeEach(llvm::ArrayRef<Item> items, Receive receive) const;
-  llvm::Expected<Verdict> judge(const std::string &input,
-                                const Plan &plan) const;
+  Verdict judge(const std::string &input, const Plan &plan) const;
   /// These leave the faults of passes provisional.
   void judgeEachUnnamed(llvm::ArrayRef<Item> items, Receive receive) const;
-  llvm::Expected<Verdict> judgeUnnamed(const std::string &input,
-                                       const Plan &plan) const;
+  Verdict judgeUnnamed(const std::string &input, const Plan &plan) const;
   /// The fault with this signature, if `input` shows it.
   std::optional<Fault> confirm(const std::string &input, const Plan &plan,
                                llvm::StringRef signature) const;

@@ -1,7 +1,8 @@
 #include "triage/Finding.h"
 
 #include "oracles/Oracle.h"
-#include "triage/Files.h"
+#include "support/Files.h"
+#include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -39,15 +40,21 @@ std::string Finding::name() const {
 }
 
 std::string Finding::checkFlags() const {
+  // Another campaign may have stored anything as its flags.
+  std::vector<std::string> words = shellWords(flags);
   if (!pass.empty())
-    return flags + " --pass " + shellQuoted(pass);
-  return findOracle(oracle)->judgesFiles ? flags
-                                         : flags + " --oracle " + oracle;
+    append_values(words, "--pass", pass);
+  else if (!findOracle(oracle)->judgesFiles)
+    append_values(words, "--oracle", oracle);
+  std::string line;
+  for (const std::string &word : words)
+    line += " " + shellQuoted(word);
+  return line;
 }
 
 json::Object Finding::toJson() const {
   json::Object object{{"format", formatVersion},
-                      {"signature", jsonText(signature)},
+                      {"signature", asUtf8(signature)},
                       {"oracle", oracle},
                       {"dialect", dialect},
                       {"severity", nameOf(severity)},
@@ -57,7 +64,7 @@ json::Object Finding::toJson() const {
                       {"foundAfter", std::round(foundAfter * 4) / 4}};
   for (auto [key, member] : optionalTexts)
     if (!(this->*member).empty())
-      object[key] = jsonText(this->*member);
+      object[key] = asUtf8(this->*member);
   if (!versions.empty())
     object["versions"] = jsonTexts(versions);
   return object;
@@ -66,19 +73,20 @@ json::Object Finding::toJson() const {
 Error checkFormatVersion(const json::Object &object) {
   if (int64_t version = object.getInteger("format").value_or(0);
       version > formatVersion)
-    return createStringError(formatv(
-        "has format {0}, and this accfuzz reads up to {1}; use a newer one",
-        version, formatVersion));
+    return createStringError(
+        std::errc::not_supported, "%s",
+        formatv(
+            "has format {0}, and this accfuzz reads up to {1}; use a newer one",
+            version, formatVersion)
+            .str()
+            .c_str());
   return Error::success();
 }
 
 Expected<Finding> Finding::fromFiles(std::map<std::string, std::string> files) {
-  for (const char *required : {"finding.json", "reproducer.mlir"})
-    if (files[required].empty())
-      return createStringError(Twine(required) + " is missing or empty");
-  StringRef text = files["finding.json"];
-  text.consume_front("\xEF\xBB\xBF");
-  Expected<json::Value> value = json::parse(text);
+  if (!files.contains("finding.json"))
+    return createStringError("finding.json is missing");
+  Expected<json::Value> value = parseJson(files["finding.json"]);
   if (!value)
     return createStringError("finding.json: " + toString(value.takeError()));
 
@@ -106,6 +114,11 @@ Expected<Finding> Finding::fromFiles(std::map<std::string, std::string> files) {
   if (!severityNamed(severity) || !reachNamed(reach) ||
       !findOracle(finding.oracle))
     return createStringError("finding.json: unknown severity, reach or oracle");
+  if (!files.contains("reproducer.mlir"))
+    return createStringError("reproducer.mlir is missing");
+  // To MLIR an empty file is an empty module.
+  if (StringRef(files["reproducer.mlir"]).trim().empty())
+    files["reproducer.mlir"] = "module {}\n";
   finding.severity = *severityNamed(severity);
   finding.reach = *reachNamed(reach);
   finding.ops.insert(ops.begin(), ops.end());
@@ -130,22 +143,35 @@ Expected<Finding> readFinding(StringRef folder) {
       if (Error error =
               readFile(path).moveInto(files[sys::path::filename(path).str()]))
         return error;
-  return Finding::fromFiles(std::move(files));
+  Expected<Finding> finding = Finding::fromFiles(std::move(files));
+  if (finding)
+    finding->folder = folder;
+  return finding;
 }
 
-Expected<std::vector<Finding>> readFindings(const Twine &folder, Warn warn) {
+Expected<std::vector<Finding>> readFindings(const Twine &folder,
+                                            Complain complain) {
   Expected<std::vector<std::string>> entries = listFolder(folder);
   if (!entries)
     return entries.takeError();
   std::vector<Finding> findings;
   for (const std::string &entry : *entries) {
-    if (!sys::fs::is_directory(entry))
+    if (sys::fs::is_regular_file(entry) ||
+        sys::path::filename(entry).starts_with("."))
       continue;
-    if (Expected<Finding> finding = readFinding(entry))
-      findings.emplace_back(std::move(*finding)).storedAs =
-          sys::path::filename(entry);
-    else
-      warn("skipping " + entry + ": " + toString(finding.takeError()));
+    Expected<Finding> finding = readFinding(entry);
+    if (finding) {
+      findings.push_back(std::move(*finding));
+      continue;
+    }
+    if (Error error = handleErrors(
+            finding.takeError(), [&](const ErrorInfoBase &why) -> Error {
+              if (why.convertToErrorCode() == std::errc::not_supported)
+                return createStringError(entry + " " + why.message());
+              complain("cannot read " + entry + ": " + why.message());
+              return Error::success();
+            }))
+      return error;
   }
   return findings;
 }

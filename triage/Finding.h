@@ -5,6 +5,7 @@
 #define ACCFUZZ_TRIAGE_FINDING_H
 
 #include "oracles/Verdict.h"
+#include "support/Files.h"
 #include "llvm/Support/JSON.h"
 #include <map>
 #include <set>
@@ -46,10 +47,12 @@ struct Finding {
   std::string function, cause, report;
   /// The folder's other files by name. `reproducer.mlir` is always one.
   std::map<std::string, std::string> files;
-  /// The name of the folder that it was read from, which a user may change.
-  std::string storedAs;
+  /// The folder that it is stored in, which a user may rename.
+  std::string folder;
 
   const std::string &reproducer() const { return files.at("reproducer.mlir"); }
+  /// Whether the stock tool did not show it, for a reason that may pass.
+  bool isUndemonstrated() const { return stockResult.starts_with("not "); }
   /// Its folder's name, which depends on the signature alone.
   std::string name() const;
   /// The arguments that make `accfuzz check` run its oracle; often none.
@@ -64,13 +67,12 @@ struct Finding {
 /// Worst first, then by signature.
 void sortFindings(std::vector<Finding> &findings);
 
-using Warn = llvm::function_ref<void(const llvm::Twine &)>;
-
 llvm::Expected<Finding> readFinding(llvm::StringRef folder);
 
-/// Reads each folder in `folder`. A damaged one is named and skipped.
+/// Reads each folder in `folder`, and complains of those that it cannot read.
+/// One of a newer format is an error.
 llvm::Expected<std::vector<Finding>> readFindings(const llvm::Twine &folder,
-                                                  Warn warn);
+                                                  Complain complain);
 
 /// Fails if `object` was written by a newer accfuzz.
 llvm::Error checkFormatVersion(const llvm::json::Object &object);

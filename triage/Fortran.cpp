@@ -4,8 +4,8 @@
 #include "generators/fortran/Fortran.h"
 #include "oracles/Blame.h"
 #include "oracles/fortran/Flang.h"
-#include "triage/Child.h"
-#include "triage/Files.h"
+#include "support/Child.h"
+#include "support/Text.h"
 #include "triage/Handover.h"
 #include "triage/Naming.h"
 #include "llvm/Support/Path.h"
@@ -121,7 +121,7 @@ void tryFortran(Finding &finding, const Fault &fault,
                                                fault, examiner.limits);
         if (command.empty())
           return nullptr;
-        return json::Array{jsonText(source.text), jsonText(command + "\n")};
+        return json::Array{asUtf8(source.text), asUtf8(command + "\n")};
       }));
   if (const json::Array *files = answer ? answer->getAsArray() : nullptr) {
     finding.files[fortranFile] = *(*files)[0].getAsString();

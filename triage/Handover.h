@@ -3,7 +3,7 @@
 #ifndef ACCFUZZ_TRIAGE_HANDOVER_H
 #define ACCFUZZ_TRIAGE_HANDOVER_H
 
-#include "oracles/Guard.h"
+#include "support/Guard.h"
 #include "triage/Finding.h"
 
 namespace accfuzz {

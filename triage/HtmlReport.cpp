@@ -1,6 +1,6 @@
 /// One self-contained page, with no scripts and no requests.
 
-#include "triage/Files.h"
+#include "support/Text.h"
 #include "triage/Handover.h"
 #include "triage/Report.h"
 #include "triage/Versions.h"
@@ -44,7 +44,7 @@ td.missed { background: #e5484d44; }
 static std::string escaped(StringRef text) {
   std::string result;
   raw_string_ostream stream(result);
-  printHTMLEscaped(*jsonText(text).getAsString(), stream);
+  printHTMLEscaped(asUtf8(text), stream);
   return result;
 }
 
@@ -90,8 +90,8 @@ static void writeDifference(raw_ostream &out, StringRef before,
       << side(after, "ins") << "</pre>\n";
 }
 
-static void writeFinding(raw_ostream &out, const CampaignRecord &record,
-                         const Finding &finding, bool isOpen) {
+static void writeFinding(raw_ostream &out, const Finding &finding,
+                         bool isOpen) {
   out << formatv(
       "<details{0}><summary><code>{1}</code> <span class='tag {2}'>{2}</span> "
       "<span class='tag'>{3}</span></summary>\n<p>{4}",
@@ -111,7 +111,7 @@ static void writeFinding(raw_ostream &out, const CampaignRecord &record,
       << escaped(finding.detail) << "</pre>\n";
   if (finding.before != finding.after)
     writeDifference(out, finding.before, finding.after);
-  out << "<pre>" << escaped(checkCommand(record, finding));
+  out << "<pre>" << escaped(checkCommand(finding));
   if (!finding.command.empty())
     out << "\n"
         << escaped(finding.command) << "  # " << escaped(finding.stockResult);
@@ -177,7 +177,7 @@ void writeHtmlReport(raw_ostream &out, const CampaignRecord &record) {
     if (isFirst)
       out << "<h2>" << nameOf(finding.severity) << "</h2>\n<p>"
           << describe(finding.severity) << "</p>\n";
-    writeFinding(out, record, finding, isFirst);
+    writeFinding(out, finding, isFirst);
   }
 
   writeTable(out, "Where the tools disagree",

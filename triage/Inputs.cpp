@@ -1,10 +1,10 @@
 #include "triage/Inputs.h"
 
 #include "generators/Tokens.h"
-#include "triage/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -48,10 +48,43 @@ static bool holdsOnlyComments(StringRef text) {
   return true;
 }
 
+/// In an `expected-error-re` comment, each `{{…}}` is a regular expression.
+static std::string patternFor(StringRef expected) {
+  std::string pattern;
+  while (!expected.empty()) {
+    auto [literal, rest] = expected.split("{{");
+    auto [expression, after] = rest.split("}}");
+    pattern += Regex::escape(literal) +
+               (expression.empty() ? "" : "(" + expression.str() + ")");
+    expected = after;
+  }
+  return pattern;
+}
+
+bool Chunk::expects(StringRef rejection) const {
+  static const Regex comment(
+      "//.*expected-error(-re)? *(@([-+][0-9]+|[a-z]+))? *[{][{](.*)[}][}]");
+  return any_of(split(contents, '\n'), [&](StringRef line) {
+    SmallVector<StringRef> groups;
+    return line.contains("expected-error") && comment.match(line, &groups) &&
+           (groups[1].empty() ? rejection.contains(groups[4])
+                              : Regex(patternFor(groups[4])).match(rejection));
+  });
+}
+
+Error checkNesting(StringRef path, StringRef contents) {
+  if (isBytecode(contents) || nestingDepth(contents) <= maxInputNesting)
+    return Error::success();
+  return refuse(path, formatv("brackets nest deeper than the limit of {0}",
+                              maxInputNesting));
+}
+
 Expected<std::vector<Chunk>> splitIntoChunks(StringRef path,
                                              StringRef contents) {
   if (isBytecode(contents))
-    return std::vector{Chunk{contents.str()}};
+    return std::vector{
+        Chunk{.contents = contents.str(), .end = contents.size()}};
+  const char *start = contents.begin();
   contents.consume_front("\xEF\xBB\xBF");
   if (contents.starts_with("\xFF\xFE") || contents.starts_with("\xFE\xFF"))
     return refuse(path, "is UTF-16, and MLIR reads only UTF-8");
@@ -65,17 +98,16 @@ Expected<std::vector<Chunk>> splitIntoChunks(StringRef path,
     ++lineCount;
     if (line.trim().starts_with("// -----") &&
         line.trim().drop_front(3).ltrim('-').empty()) {
-      chunks.push_back({.lineOffset = lineCount});
+      size_t next = std::min(line.end() + 1, contents.end()) - start;
+      chunks.push_back({.lineOffset = lineCount, .begin = next, .end = next});
       continue;
     }
     (chunks.back().contents += line) += '\n';
-    chunks.back().expectsError |=
-        line.split("//").second.contains("expected-error");
+    chunks.back().end = std::min(line.end() + 1, contents.end()) - start;
   }
   for (const Chunk &chunk : chunks)
-    if (nestingDepth(chunk.contents) > maxInputNesting)
-      return refuse(path, formatv("brackets nest deeper than the limit of {0}",
-                                  maxInputNesting));
+    if (Error error = checkNesting(path, chunk.contents))
+      return error;
   return chunks;
 }
 

@@ -3,7 +3,7 @@
 #ifndef ACCFUZZ_TRIAGE_INPUTS_H
 #define ACCFUZZ_TRIAGE_INPUTS_H
 
-#include "oracles/Guard.h"
+#include "support/Guard.h"
 #include "llvm/Support/Error.h"
 
 namespace accfuzz {
@@ -17,14 +17,20 @@ struct Chunk {
   std::string contents;
   /// How many lines of the file come before it.
   unsigned lineOffset = 0;
-  /// It has an `expected-error` comment, so MLIR is meant to reject it.
-  bool expectsError = false;
+  /// Where it lies in the file.
+  size_t begin = 0, end = 0;
+
+  /// Whether an `expected-error` comment in it asks for this rejection.
+  bool expects(llvm::StringRef rejection) const;
 };
 
 bool isBytecode(llvm::StringRef contents);
 
 /// Reads a file, or standard input for `-`, if it is within the size limit.
 llvm::Expected<std::string> readInput(llvm::StringRef path);
+
+/// Fails if MLIR's parser could overflow the stack on it.
+llvm::Error checkNesting(llvm::StringRef path, llvm::StringRef contents);
 
 /// Fails for a file that is empty, is not MLIR or nests too deeply.
 llvm::Expected<std::vector<Chunk>> splitIntoChunks(llvm::StringRef path,

@@ -7,8 +7,6 @@ using namespace llvm;
 
 namespace accfuzz {
 
-constexpr double namingSeconds = 30;
-
 static std::vector<Fault> namesFor(Session &session, const std::string &input,
                                    const Fault &fault) {
   return possibleNames(fault, session.lift(session.parse(input)).source,
@@ -20,9 +18,7 @@ static std::optional<Fault> showsToo(const Examiner &examiner,
                                      const std::string &input, StringRef pass,
                                      const Fault &fault) {
   Verdict verdict =
-      expectedToOptional(
-          examiner.judgeUnnamed(input, Plan::toShow(fault.oracle, pass)))
-          .value_or(Verdict());
+      examiner.judgeUnnamed(input, Plan::toShow(fault.oracle, pass));
   for (Fault &other : verdict.faults)
     if (other.isProvisional && other.symptom == fault.symptom)
       return std::move(other);
@@ -33,7 +29,8 @@ Fault nameFault(const Examiner &examiner, const std::string &input,
                 const Fault &provisional) {
   Fault fault = provisional;
   Session &session = examiner.session;
-  std::string reduced = reduce(examiner, input, fault, namingSeconds).input;
+  Reduction reduction = reduce(examiner, input, fault, examiner.namingSeconds);
+  std::string &reduced = reduction.input;
   std::vector<StringRef> simpler;
   if (const PassRules *rules = session.dialect.passRules)
     simpler = rules->builtOn(provisional.pass);
@@ -61,7 +58,7 @@ Fault nameFault(const Examiner &examiner, const std::string &input,
   fault.culprit = name.culprit;
   fault.symptom = name.symptom;
   fault.input = std::move(reduced);
-  fault.isReduced = true;
+  fault.isReduced = reduction.isComplete;
   fault.isProvisional = false;
   return fault;
 }

@@ -53,7 +53,9 @@ void reduceTokens(std::string text, StillFails stillFails,
       for (size_t i = 0; i + length <= pieces.size() && hasTime(); ++i)
         remove(i, length);
   }
-  stillFails(StringRef(text).trim().str() + "\n");
+  // An empty file stands for an empty module, and does not look like one.
+  StringRef rest = StringRef(text).trim();
+  stillFails(rest.empty() ? "module {}\n" : rest.str() + "\n");
 }
 
 } // namespace accfuzz

@@ -5,7 +5,6 @@
 #include "oracles/tool/Tool.h"
 #include "triage/Inputs.h"
 #include "llvm/ADT/StringExtras.h"
-#include <absl/time/clock.h>
 #include <deque>
 
 using namespace llvm;
@@ -29,10 +28,10 @@ void removeRuns(function_ref<size_t()> size,
 
 /// The work of one child process. `onStep` gets each smaller input that fails.
 static void shrinkHere(const Examiner &examiner, const std::string &input,
-                       const Fault &fault, absl::Time deadline,
+                       const Fault &fault, double seconds, bool keepsForm,
                        function_ref<void(const std::string &)> onStep) {
   Session &session = examiner.session;
-  auto hasTime = [&] { return absl::Now() < deadline; };
+  auto hasTime = [&] { return cpuSeconds() < seconds; };
   Plan plan = Plan::toShow(fault.oracle, fault.pass);
   std::string signature = fault.signature();
   describeStacks(false);
@@ -51,11 +50,9 @@ static void shrinkHere(const Examiner &examiner, const std::string &input,
   if (session.dialect.tool && fault.passesLimit())
     restartTools(session.dialect, impatient.limits);
   auto stillFails = [&](const std::string &candidate) {
-    Verdict verdict =
-        fault.passesLimit()
-            ? expectedToOptional(impatient.judgeUnnamed(candidate, plan))
-                  .value_or(Verdict())
-            : judge(session, candidate, plan);
+    Verdict verdict = fault.passesLimit()
+                          ? impatient.judgeUnnamed(candidate, plan)
+                          : judge(session, candidate, plan);
     const Fault *found = verdict.find(signature);
     if (!found || found->reach != fault.reach)
       return false;
@@ -64,7 +61,7 @@ static void shrinkHere(const Examiner &examiner, const std::string &input,
   };
 
   std::optional<Case> source;
-  if (fault.reach != Reach::Text)
+  if (fault.reach != Reach::Text && !keepsForm)
     guarded([&] {
       if (OwnedOp module = session.parse(input))
         source = session.lift(std::move(module), /*withLocations=*/true).source;
@@ -91,18 +88,19 @@ static void shrinkHere(const Examiner &examiner, const std::string &input,
 }
 
 Reduction reduce(const Examiner &examiner, const std::string &input,
-                 const Fault &fault, double seconds) {
+                 const Fault &fault, double seconds, bool keepsForm) {
   Reduction best{fault.inputOr(input), fault};
-  absl::Time deadline = absl::Now() + absl::Seconds(seconds);
+  double deadline = cpuSeconds() + seconds;
   Plan plan = Plan::toShow(fault.oracle, fault.pass);
   // A fault may corrupt the child that provokes it a thousand times. Then
   // another goes on from the last step that a fresh process confirms.
   for (unsigned round = 0;
-       !fault.isReduced && round < maxRounds && absl::Now() < deadline;
+       !fault.isReduced && round < maxRounds && cpuSeconds() < deadline;
        ++round) {
+    double left = deadline - cpuSeconds();
     auto child = expectedToOptional(Child::start([&](Child::Send send) {
       enforceLimits(scaledFor(best.input.size(), examiner.limits));
-      shrinkHere(examiner, best.input, fault, deadline,
+      shrinkHere(examiner, best.input, fault, left, keepsForm,
                  [&](const std::string &step) { send(toHex(step)); });
     }));
     std::deque<std::string> steps;
@@ -114,10 +112,8 @@ Reduction reduce(const Examiner &examiner, const std::string &input,
       }
     bool isDone = child && (*child)->wait().empty();
     for (size_t back = 0; back < steps.size(); back = 2 * back + 1) {
-      std::optional<Verdict> verdict =
-          expectedToOptional(examiner.judgeUnnamed(steps[back], plan));
-      if (const Fault *shown =
-              verdict ? verdict->find(fault.signature()) : nullptr) {
+      Verdict verdict = examiner.judgeUnnamed(steps[back], plan);
+      if (const Fault *shown = verdict.find(fault.signature())) {
         best = {std::move(steps[back]), *shown};
         break;
       }
@@ -126,6 +122,7 @@ Reduction reduce(const Examiner &examiner, const std::string &input,
     if (isDone)
       break;
   }
+  best.isComplete = fault.isReduced || cpuSeconds() < deadline;
   return best;
 }
 

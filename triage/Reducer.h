@@ -11,11 +11,14 @@ struct Reduction {
   std::string input;
   /// As the reduced input shows it, in a fresh process.
   Fault fault;
+  /// False if the time ran out.
+  bool isComplete = true;
 };
 
-/// Stops after `seconds` with what it has. At worst that is `input` itself.
+/// Stops after `seconds` of CPU time with what it has. At worst that is `input`
+/// itself. With `keepsForm`, it only takes text away.
 Reduction reduce(const Examiner &examiner, const std::string &input,
-                 const Fault &fault, double seconds);
+                 const Fault &fault, double seconds, bool keepsForm = false);
 
 /// Whether a candidate still shows the fault. The last that does is the result.
 using StillFails = llvm::function_ref<bool(const std::string &)>;

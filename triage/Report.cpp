@@ -1,6 +1,6 @@
 #include "triage/Report.h"
 
-#include "triage/Files.h"
+#include "support/Text.h"
 #include "triage/Handover.h"
 #include "triage/Versions.h"
 #include "llvm/ADT/StringExtras.h"
@@ -18,19 +18,8 @@ int64_t countOf(const std::map<std::string, int64_t> &row,
   return found == row.end() ? 0 : found->second;
 }
 
-std::string forTerminal(StringRef text, StringRef margin) {
-  std::string result = margin.str();
-  for (char c : text.rtrim()) {
-    bool isControl = static_cast<unsigned char>(c) < ' ' || c == '\x7f';
-    result +=
-        c == '\n' ? "\n" + margin.str() : std::string(1, isControl ? '?' : c);
-  }
-  return result;
-}
-
-std::string checkCommand(const CampaignRecord &record, const Finding &finding) {
-  return "accfuzz check " +
-         shellQuoted(record.folderOf(finding) + "/reproducer.mlir") +
+std::string checkCommand(const Finding &finding) {
+  return "accfuzz check " + shellQuoted(finding.folder + "/reproducer.mlir") +
          finding.checkFlags();
 }
 
@@ -56,7 +45,7 @@ static void writeTargets(raw_ostream &out, const Statistics &statistics) {
         << formatv(" {0,12:N} {1,9:N} {2,7:P1} {3,9} {4,9:N}\n",
                    countOf(row, "cases"),
                    static_cast<int64_t>(
-                       1e6 * cases /
+                       1e6 * countOf(row, "cases") /
                        std::max<int64_t>(1, countOf(row, "microseconds"))),
                    countOf(row, "valid") / cases,
                    countOf(row, "ops")
@@ -118,12 +107,12 @@ void writeTextReport(raw_ostream &out, const CampaignRecord &record) {
       notes += "; on " + *finding.ops.begin();
     if (finding.ops.size() > 1)
       notes += formatv(" and {0} more", finding.ops.size() - 1);
-    if (!finding.command.empty() && finding.stockResult != "shown")
+    if (finding.stockResult != "shown" && !finding.command.empty())
       notes += "; " + finding.stockResult;
     if (!finding.versions.empty())
       notes += "\nversions: " + describe(finding.versions);
     out << forTerminal(notes, margin) << "\n"
-        << forTerminal(checkCommand(record, finding), margin) << "\n";
+        << forTerminal(checkCommand(finding), margin) << "\n";
   }
   size_t known =
       count_if(record.findings, [](const Finding &each) { return each.known; });
@@ -138,8 +127,8 @@ void writeJsonReport(raw_ostream &out, const CampaignRecord &record) {
   json::Array findings;
   for (const Finding &finding : record.findings) {
     json::Object object = finding.toJson();
-    object["folder"] = jsonText(record.folderOf(finding));
-    object["reproducer"] = jsonText(finding.reproducer());
+    object["folder"] = asUtf8(finding.folder);
+    object["reproducer"] = asUtf8(finding.reproducer());
     findings.push_back(std::move(object));
   }
   out << prettyJson(json::Object{{"format", formatVersion},
@@ -147,9 +136,8 @@ void writeJsonReport(raw_ostream &out, const CampaignRecord &record) {
                                  {"statistics", record.statistics}});
 }
 
-static json::Value sarifResult(const CampaignRecord &record,
-                               const Finding &finding) {
-  std::string path = record.folderOf(finding) + "/reproducer.mlir";
+static json::Value sarifResult(const Finding &finding) {
+  std::string path = finding.folder + "/reproducer.mlir";
   std::string uri = path[0] == '/' ? "file://" : "";
   for (char c : path)
     uri += isAlnum(c) || StringRef("/-._~").contains(c)
@@ -168,18 +156,18 @@ static json::Value sarifResult(const CampaignRecord &record,
                 : finding.reach == Reach::Builders     ? "error"
                                                        : "warning"},
       {"baselineState", finding.known ? "unchanged" : "new"},
-      {"message", json::Object{{"text", jsonText(message)}}},
+      {"message", json::Object{{"text", asUtf8(message)}}},
       {"locations",
        json::Array{json::Object{{"physicalLocation", std::move(location)}}}},
       {"partialFingerprints",
-       json::Object{{"signature/v1", jsonText(finding.signature)}}}};
+       json::Object{{"signature/v1", asUtf8(finding.signature)}}}};
 }
 
 void writeSarifReport(raw_ostream &out, const CampaignRecord &record) {
   json::Array results, rules;
   std::set<Severity> severities;
   for (const Finding &finding : record.findings) {
-    results.push_back(sarifResult(record, finding));
+    results.push_back(sarifResult(finding));
     if (severities.insert(finding.severity).second)
       rules.push_back(
           json::Object{{"id", nameOf(finding.severity)},

@@ -14,11 +14,7 @@ void writeSarifReport(llvm::raw_ostream &out, const CampaignRecord &record);
 void writeHtmlReport(llvm::raw_ostream &out, const CampaignRecord &record);
 
 /// The command that shows a stored finding again.
-std::string checkCommand(const CampaignRecord &record, const Finding &finding);
-
-/// `text` with no control characters but line breaks, which could steer a
-/// terminal, and with each line after `margin`.
-std::string forTerminal(llvm::StringRef text, llvm::StringRef margin = "");
+std::string checkCommand(const Finding &finding);
 
 /// A count from a row of a statistics table; zero if it is absent.
 int64_t countOf(const std::map<std::string, int64_t> &row,

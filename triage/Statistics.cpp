@@ -1,6 +1,6 @@
 #include "triage/Statistics.h"
 
-#include "triage/Files.h"
+#include "support/Text.h"
 
 using namespace llvm;
 
@@ -57,7 +57,7 @@ json::Value toJSON(const Statistics &statistics) {
     for (const auto &[row, columns] : statistics.*table) {
       json::Object counts;
       for (const auto &[column, count] : columns)
-        counts[json::ObjectKey(jsonText(column).getAsString()->str())] = count;
+        counts[json::ObjectKey(asUtf8(column))] = count;
       rows[row] = std::move(counts);
     }
     object[key] = std::move(rows);

@@ -20,9 +20,9 @@ struct Statistics {
   double seconds = 0;
   /// Edges of the overlay that have run, and that exist.
   int64_t coverage = 0, coverable = 0;
-  /// By target: `cases`, `valid`, `ops`, `crashes`, `restarts`, `microseconds`,
-  /// and the parts of that time lost to faults (`knownMicroseconds`) and to
-  /// replaying the corpus (`restartMicroseconds`).
+  /// By target: `cases`, `valid`, `judged`, `ops`, `crashes`, `restarts`,
+  /// `microseconds`, and the parts of that time lost to faults
+  /// (`knownMicroseconds`) and to replaying the corpus (`restartMicroseconds`).
   Table targets;
   /// By op: the generated `cases` that had it, and how many were `valid`.
   Table ops;

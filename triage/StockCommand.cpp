@@ -2,9 +2,11 @@
 /// there.
 
 #include "oracles/tool/Tool.h"
-#include "triage/Files.h"
+#include "support/Files.h"
+#include "support/TemporaryFolder.h"
+#include "support/Text.h"
 #include "triage/Handover.h"
-#include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -41,19 +43,31 @@ namespace {
 /// Runs commands in a scratch copy of the finding's folder.
 struct Shell {
   std::string folder;
+  StringRef tool;
   Limits limits;
+  /// Set once a run has said nothing about the fault.
+  std::string whyNotRun = {};
 
-  /// As a shell gives it: 124 for a time-out, 128 and up for a signal.
-  int run(StringRef command) const {
+  /// `{0}` in `command` is the tool. A signal gives 128 and up.
+  int run(const std::string &command, const std::string &flags) {
+    // A pipe, `diff` or `!` would hide how the tool has ended, so each of its
+    // statuses goes to the script's own output.
     std::string script = formatv(
-        "cd {0} && ulimit -c 0 -v {1} && export LLVM_DISABLE_SYMBOLIZATION=1 "
-        "&& "
-        "exec timeout {2} bash -o pipefail -c {3}",
+        "exec 3>&1 >/dev/null 2>&1; set -o pipefail; cd {0} || exit 126\n"
+        "ulimit -S -c 0 -v {1} -t {2}\n"
+        "tool() {{ command {3} \"$@\"; set -- $?; echo $1 >&3; return $1; "
+        "}\n{4}; exit",
         shellQuoted(folder), (limits.megabytes + 2048) * 1024,
-        std::ceil(limits.seconds) + 1, shellQuoted(command.str() + "; exit"));
-    std::optional<StringRef> nowhere = "";
-    return sys::ExecuteAndWait("/bin/bash", {"bash", "-c", script},
-                               std::nullopt, {nowhere, nowhere, nowhere});
+        static_cast<int>(limits.seconds) + 2, shellQuoted(tool),
+        formatv(/*Validate=*/false, command.c_str(), "tool" + flags));
+    ProgramRun result = runProgram({"/bin/bash", "-c", script}, "",
+                                   {4 * limits.seconds + 30, UINT_MAX});
+    for (StringRef line : split(result.output, '\n'))
+      if (ProgramRun own; to_integer(line, own.status) && whyNotRun.empty())
+        whyNotRun = own.whyNotRun();
+    if (whyNotRun.empty())
+      whyNotRun = result.limit ? "it does not answer" : result.whyNotRun();
+    return result.status;
   }
 };
 
@@ -127,43 +141,40 @@ void demonstrate(Finding &finding, const Fault &fault, StringRef tool,
                           "lowering, MLIR's or the driver";
     return;
   }
-  SmallString<128> folder;
-  Error error =
-      errorCodeToError(sys::fs::createUniqueDirectory("accfuzz", folder));
-  llvm::scope_exit cleanUp(
-      [&] { std::ignore = sys::fs::remove_directories(folder); });
+  auto withTool = [&](const std::string &command) -> std::string {
+    return formatv(/*Validate=*/false, command.c_str(),
+                   shellQuoted(tool) + readerFlags(finding));
+  };
+  finding.command = withTool(commandFor(fault));
+  Expected<TemporaryFolder> scratch = TemporaryFolder::create();
+  Error error = scratch.takeError();
   for (const auto &[name, contents] : finding.files)
     if (!error)
-      error = writeFile(folder + "/" + name, contents);
+      error = writeFile(scratch->path + "/" + name, contents);
   if (error) {
     finding.stockResult = "not run: " + toString(std::move(error));
     return;
   }
 
-  Shell shell{folder.str().str(), limits};
-  auto withTool = [&](const std::string &command) -> std::string {
-    return formatv(/*Validate=*/false, command.c_str(),
-                   shellQuoted(tool) + readerFlags(finding));
+  Shell shell{scratch->path, tool, limits};
+  auto run = [&](const std::string &command) {
+    return shell.run(command, readerFlags(finding));
   };
   std::string read = "{0} reproducer.mlir --mlir-print-op-generic";
-  int readStatus = shell.run(withTool(read));
+  int readStatus = run(read);
   if (readStatus == 1) {
     finding.needsUnregisteredDialects = true;
-    readStatus = shell.run(withTool(read));
+    readStatus = run(read);
     finding.needsUnregisteredDialects = readStatus != 1;
   }
   bool crashes = fault.crashed;
   finding.command = withTool(commandFor(fault));
-  if (readStatus == 126 || readStatus == 127) {
-    finding.stockResult = "not run: " + tool.str() + " was not found";
-    return;
-  }
 
   bool isRead = fault.action == Action::Read;
   int status = isRead            ? readStatus
-               : readStatus == 0 ? shell.run(finding.command)
+               : readStatus == 0 ? run(commandFor(fault))
                                  : 0;
-  bool isShown = crashes ? status >= 124 : status == 1;
+  bool isShown = crashes ? status > 128 : status == 1;
   // What trips an assertion in a pass often makes invalid IR without one.
   isShown |= fault.action == Action::RunPass && status != 0;
   if (fault.shouldBeRejected && readStatus == 0 &&
@@ -172,7 +183,12 @@ void demonstrate(Finding &finding, const Fault &fault, StringRef tool,
     isShown = true;
   }
   StringRef detail = fault.detail;
-  if (isShown)
+  if ((!isShown || isRead) && run("{0} /dev/null | grep module") != 0 &&
+      shell.whyNotRun.empty())
+    shell.whyNotRun = "it does not read an empty module";
+  if (!shell.whyNotRun.empty())
+    finding.stockResult = "not run: " + tool.str() + ": " + shell.whyNotRun;
+  else if (isShown)
     finding.stockResult = "shown";
   // `cast` looks at its argument only inside an assertion.
   else if (isAssertion(fault) || detail.contains(" llvm::cast "))

@@ -1,5 +1,6 @@
 /// A campaign's folder. Every change to it is one rename, so whenever the
-/// process dies, each finding is whole or absent.
+/// process dies, each finding is whole or absent. What a user has put there
+/// stays.
 
 #ifndef ACCFUZZ_TRIAGE_STORE_H
 #define ACCFUZZ_TRIAGE_STORE_H
@@ -13,13 +14,15 @@ struct CampaignRecord {
   std::string folder;
   std::vector<Finding> findings;
   Statistics statistics;
+  /// Why `campaign.json` could not be read; empty if it could.
+  std::string damage;
 
   static bool existsIn(const llvm::Twine &folder);
   /// Needs no lock, so a running campaign can be read.
-  static llvm::Expected<CampaignRecord> read(llvm::StringRef folder, Warn warn);
+  static llvm::Expected<CampaignRecord> read(llvm::StringRef folder,
+                                             Complain complain);
 
   Finding *find(llvm::StringRef signature);
-  std::string folderOf(const Finding &finding) const;
 };
 
 /// The one writer of a folder.
@@ -27,13 +30,17 @@ class Store : public CampaignRecord {
 public:
   /// Creates the folder or resumes it. Fails if another process has it open.
   static llvm::Expected<std::unique_ptr<Store>> open(llvm::StringRef folder,
-                                                     Warn warn);
+                                                     Complain complain);
   Store(const Store &) = delete;
   ~Store();
 
+  /// One that has a `folder` is copied with all that is in it.
   llvm::Error add(Finding finding);
-  /// Rewrites `finding.json` of one of `findings`.
-  llvm::Error update(const Finding &finding) const;
+  /// Calls `change` on one of `findings`, and writes only what that changed. A
+  /// file that somebody has edited stays as it is.
+  llvm::Error update(Finding &finding, llvm::function_ref<void()> change) const;
+  /// Gives a stored finding what a user has added to another copy of it.
+  llvm::Error keepNotes(Finding &stored, const Finding &copy) const;
   llvm::Error saveStatistics() const;
 
 private:

@@ -4,7 +4,8 @@
 #include "oracles/fortran/Flang.h"
 #include "oracles/tool/Tool.h"
 #include "runtime/host/HostBackend.h"
-#include "triage/Files.h"
+#include "support/Files.h"
+#include "support/Text.h"
 #include "triage/Fortran.h"
 #include "triage/Handover.h"
 #include "triage/Reducer.h"
@@ -27,9 +28,10 @@ static void annotate(Finding &finding, const Finding *entry) {
   finding.known = entry;
   if (!entry)
     return;
-  finding.function = entry->function;
-  finding.cause = entry->cause;
-  finding.report = entry->report;
+  // What a user has written there stays.
+  for (auto text : {&Finding::function, &Finding::cause, &Finding::report})
+    if ((finding.*text).empty())
+      finding.*text = entry->*text;
 }
 
 static void addCompanionInput(Finding &finding, const Fault &fault) {
@@ -56,22 +58,20 @@ static std::string askTheJit(const Examiner &examiner, const Finding &finding) {
                   after = run(finding.files.at("output.mlir"));
         if (!before.finished() ||
             after.status == Execution::Status::Unsupported)
-          return jsonText("cannot run it: " +
-                          (before.finished() ? after : before).reason);
+          return asUtf8("cannot run it: " +
+                        (before.finished() ? after : before).reason);
         if (before.output == after.output &&
             before.returned == after.returned && after.finished())
-          return jsonText(
-              "shows no difference, with one thread and one memory");
-        return jsonText("agrees. Before:\n" + describeResults(before) +
-                        "\nAfter:\n" + describeResults(after));
+          return asUtf8("shows no difference, with one thread and one memory");
+        return asUtf8("agrees. Before:\n" + describeResults(before) +
+                      "\nAfter:\n" + describeResults(after));
       }));
   return "\nThe JIT " + (answer ? answer->getAsString()->str() : "failed");
 }
 
-Expected<const Finding *> Triager::submit(const std::string &input,
-                                          const Fault &suspected,
-                                          double foundAfter) {
-  auto addTo = [&](Finding &stored) -> Expected<const Finding *> {
+Expected<Finding *> Triager::submit(const std::string &input,
+                                    const Fault &suspected, double foundAfter) {
+  auto addTo = [&](Finding &stored) -> Expected<Finding *> {
     if (Error error =
             joinErrors(addVersion(stored), addOps(stored, {suspected.op})))
       return error;
@@ -80,11 +80,16 @@ Expected<const Finding *> Triager::submit(const std::string &input,
   std::string signature = suspected.signature();
   if (Finding *stored = store.find(signature))
     return addTo(*stored);
-  std::optional<Fault> seen = examiner.confirm(
-      suspected.inputOr(input), Plan::toShow(suspected.oracle, suspected.pass),
-      signature);
+  Verdict again = examiner.judge(
+      suspected.inputOr(input), Plan::toShow(suspected.oracle, suspected.pass));
+  if (again.failure.kind == Failure::BrokenTool)
+    return createStringError(again.failure.message);
+  const Fault *seen = again.findAgain(suspected);
   if (!seen)
     return nullptr;
+  signature = seen->signature();
+  if (Finding *stored = store.find(signature))
+    return addTo(*stored);
 
   std::optional<Reduction> linked =
       seeInLinkedMlir(examiner, suspected.inputOr(input), *seen);
@@ -112,11 +117,12 @@ Expected<const Finding *> Triager::submit(const std::string &input,
                              linked ? Plan::toShow(seen->oracle, seen->pass)
                                     : Plan::toShow(entry->oracle, entry->pass),
                              signature);
-  auto [reproducer, fault] = shown ? Reduction{shown->inputOr(shortcut), *shown}
-                                   : reduce(examiner, suspected.inputOr(input),
-                                            *seen, reductionSeconds);
+  auto [reproducer, fault, isComplete] =
+      shown
+          ? Reduction{shown->inputOr(shortcut), *shown}
+          : reduce(examiner, suspected.inputOr(input), *seen, reductionSeconds);
 
-  Expected<const Finding *> stored =
+  Expected<Finding *> stored =
       record(input, reproducer, fault, foundAfter, sameAs);
   if (stored)
     if (Error error = addOps(store.findings.back(), {seen->op}))
@@ -124,10 +130,27 @@ Expected<const Finding *> Triager::submit(const std::string &input,
   return stored;
 }
 
-Expected<const Finding *> Triager::record(const std::string &input,
-                                          const std::string &reproducer,
-                                          const Fault &fault, double foundAfter,
-                                          const std::string &sameAs) {
+StringRef Triager::toolName() const {
+  const Tool *tool = examiner.session.dialect.tool;
+  return tool ? sys::path::filename(tool->path) : "mlir-opt";
+}
+
+void Triager::handOver(Finding &finding, const Fault &fault) const {
+  // For flang, the MLIR is only the recipe for the Fortran.
+  bool isShownByMlir = fault.oracle != flangOracle;
+  if (isShownByMlir)
+    demonstrate(finding, fault, stockTool, examiner.limits);
+  tryFortran(finding, fault, examiner);
+  if (fault.action == Action::CallApi && !fault.shouldBeRejected)
+    finding.files["test.cpp"] = writeGoogleTest(finding, fault);
+  else if (fault.action != Action::Offload && isShownByMlir)
+    finding.files["test.mlir"] = writeLitTest(finding, fault, toolName());
+}
+
+Expected<Finding *> Triager::record(const std::string &input,
+                                    const std::string &reproducer,
+                                    const Fault &fault, double foundAfter,
+                                    const std::string &sameAs) {
   const Tool *tool = examiner.session.dialect.tool;
   Finding finding{.signature = fault.signature(),
                   .oracle = fault.oracle,
@@ -152,16 +175,7 @@ Expected<const Finding *> Triager::record(const std::string &input,
   if (fault.action == Action::RunPass &&
       fault.severity == Severity::WrongResult)
     finding.detail += askTheJit(examiner, finding);
-  // For flang, the MLIR is only the recipe for the Fortran.
-  bool isShownByMlir = fault.oracle != flangOracle;
-  if (isShownByMlir)
-    demonstrate(finding, fault, stockTool, examiner.limits);
-  tryFortran(finding, fault, examiner);
-  if (fault.action == Action::CallApi && !fault.shouldBeRejected)
-    finding.files["test.cpp"] = writeGoogleTest(finding, fault);
-  else if (fault.action != Action::Offload && isShownByMlir)
-    finding.files["test.mlir"] = writeLitTest(
-        finding, fault, tool ? sys::path::filename(tool->path) : "mlir-opt");
+  handOver(finding, fault);
   finding.files["original.mlir"] = input;
   finding.files["detail.txt"] = StringRef(finding.detail).rtrim().str() + "\n";
   finding.files["issue.md"] = writeIssue(finding);
@@ -170,52 +184,51 @@ Expected<const Finding *> Triager::record(const std::string &input,
   return &store.findings.back();
 }
 
-/// Stores a change. A draft that somebody has edited is theirs.
-static Error amend(Store &store, Finding &finding,
-                   function_ref<void()> change) {
-  std::string path = store.folderOf(finding) + "/issue.md";
-  bool isOurs = expectedToOptional(readFile(path)) == writeIssue(finding);
-  change();
-  if (isOurs)
-    if (Error error = writeFile(path, writeIssue(finding)))
-      return error;
-  return store.update(finding);
-}
-
 Error Triager::addVersion(Finding &finding) {
-  if (builds.empty() ||
-      finding.versions[examiner.session.dialect.tool->label] == hasIt)
+  if (builds.empty())
     return Error::success();
-  return amend(store, finding, [&] {
+  return store.update(finding, [&] {
     finding.versions[examiner.session.dialect.tool->label] = hasIt;
   });
 }
 
 Error Triager::addOps(Finding &finding, const std::set<std::string> &ops) {
-  if (all_of(ops,
-             [&](auto &op) { return op.empty() || finding.ops.contains(op); }))
-    return Error::success();
-  return amend(store, finding, [&] {
+  return store.update(finding, [&] {
     finding.ops.insert(ops.begin(), ops.end());
     finding.ops.erase("");
   });
 }
 
-Error Triager::merge(Finding foreign) {
-  if (Finding *stored = store.find(foreign.signature))
-    return addOps(*stored, foreign.ops);
-  annotate(foreign, entryFor(foreign, catalogue));
-  return store.add(std::move(foreign));
+Error Triager::merge(const Finding &foreign) {
+  if (Finding *stored = store.find(foreign.signature)) {
+    if (Error error = addOps(*stored, foreign.ops))
+      return error;
+    return store.keepNotes(*stored, foreign);
+  }
+  if (Error error = store.add(foreign))
+    return error;
+  Finding &stored = store.findings.back();
+  return store.update(stored,
+                      [&] { annotate(stored, entryFor(stored, catalogue)); });
 }
 
-Error Triager::refreshKnown() {
+Error Triager::refresh() {
   for (Finding &finding : store.findings) {
-    const Finding *entry = entryFor(finding, catalogue);
-    if (finding.dialect != examiner.session.grammar.dialect ||
-        finding.known == (entry != nullptr))
+    if (finding.dialect != examiner.session.grammar.dialect)
       continue;
-    annotate(finding, entry);
-    if (Error error = store.update(finding))
+    std::optional<Fault> fault;
+    if (finding.isUndemonstrated() && finding.flags == examiner.flags)
+      fault = examiner.confirm(finding.reproducer(),
+                               Plan::toShow(finding.oracle, finding.pass),
+                               finding.signature);
+    // So that a test that somebody has edited is told from ours.
+    if (fault && finding.files.contains("test.mlir"))
+      finding.files["test.mlir"] = writeLitTest(finding, *fault, toolName());
+    if (Error error = store.update(finding, [&] {
+          annotate(finding, entryFor(finding, catalogue));
+          if (fault)
+            handOver(finding, *fault);
+        }))
       return error;
   }
   return Error::success();

@@ -1,4 +1,4 @@
-#include "triage/Files.h"
+#include "support/Text.h"
 #include "triage/Handover.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"

@@ -63,16 +63,15 @@ StringRef standingOf(const Fault &fault, const Verdict &verdict) {
   if (any_of(verdict.faults,
              [&](const Fault &other) { return isAlike(fault, other); }))
     return hasIt;
+  if (verdict.failure)
+    return "could not be run";
   return verdict.wasAccepted() ? "does not" : "rejects the input";
 }
 
 static Verdict tryOn(const Examiner &build, const Examiner &finder,
                      const std::string &input, const Fault &fault) {
-  Expected<Verdict> verdict =
-      build.judgeUnnamed(ported(finder, input, fault, build.session.grammar),
-                         Plan::toShow(fault.oracle, fault.pass));
-  return verdict ? std::move(*verdict)
-                 : Verdict{.rejection = toString(verdict.takeError())};
+  return build.judgeUnnamed(ported(finder, input, fault, build.session.grammar),
+                            Plan::toShow(fault.oracle, fault.pass));
 }
 
 std::map<std::string, std::string> tryOnEachBuild(ArrayRef<Examiner> builds,

@@ -1,7 +1,8 @@
 #include "benchmarks/compare/Causes.h"
 
 #include "benchmarks/Bench.h"
-#include "triage/Files.h"
+#include "support/Files.h"
+#include "support/Text.h"
 #include "triage/Finding.h"
 #include "llvm/ADT/StringExtras.h"
 

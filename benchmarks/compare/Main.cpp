@@ -3,7 +3,8 @@
 
 #include "benchmarks/Bench.h"
 #include "benchmarks/compare/Report.h"
-#include "triage/Files.h"
+#include "support/Files.h"
+#include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
@@ -18,6 +19,9 @@ using namespace llvm;
 static cl::OptionCategory flags("Options");
 static cl::opt<std::string> runTime("time", cl::cat(flags), cl::init("10m"),
                                     cl::desc("Of each run (default: 10m)"));
+static cl::opt<unsigned>
+    runs("runs", cl::cat(flags), cl::value_desc("N"),
+         cl::desc("End a run after so many cases, to try the setup"));
 static cl::opt<unsigned> seeds("seeds", cl::cat(flags), cl::init(3),
                                cl::desc("Runs of each fuzzer (default: 3)"));
 static cl::opt<unsigned>
@@ -88,7 +92,7 @@ static void countLines(const std::string &folder, Contender &baseline,
 /// Returns the whole table, and notes the figure of the custom round trip.
 static std::string measureCaseCost(const std::string &folder, Contender &ours) {
   std::string path = folder + "/case-cost.md";
-  unsigned cases = std::min(5000U, 50 * secondsIn(runTime));
+  unsigned cases = runs ? runs / 10 + 1 : 5000;
   if (!sys::fs::exists(path))
     orFail(writeFile(path,
                      runShell(folder, "accfuzz_case_cost " + utostr(cases))));
@@ -134,7 +138,7 @@ int main(int argc, char **argv) {
   std::string folder = absolutePath(out);
   Causes causes(catalogue.empty() ? checkout + "/corpus/findings"
                                   : catalogue.getValue());
-  makeFolder(folder);
+  orFail(makeFolder(folder));
 
   Contender baseline{.name = "baseline"}, ours{.name = "accfuzz"};
   if (!campaign.empty()) {
@@ -143,9 +147,10 @@ int main(int argc, char **argv) {
     return 0;
   }
 
-  claimFolder(folder, formatv("--time {0}s --jobs {1}\n", seconds, jobs));
+  claimFolder(folder, formatv("--time {0}s --jobs {1} --runs {2}\n", seconds,
+                              jobs, runs));
   for (unsigned seed = 1; seed <= seeds; ++seed) {
-    Setup setup{programs, seconds, jobs, seed};
+    Setup setup{programs, seconds, jobs, seed, runs};
     std::string theirFolder = formatv("{0}/baseline-{1}", folder, seed),
                 ourFolder = formatv("{0}/accfuzz-{1}", folder, seed);
     runBaseline(theirFolder, setup);

@@ -2,7 +2,8 @@
 
 #include "benchmarks/Baseline.h"
 #include "benchmarks/Bench.h"
-#include "triage/Files.h"
+#include "support/Files.h"
+#include "support/Text.h"
 #include "triage/Inputs.h"
 #include "triage/Store.h"
 #include "llvm/ADT/StringExtras.h"
@@ -19,7 +20,7 @@ static bool needsRun(const std::string &folder) {
   if (Usage::load(folder))
     return false;
   std::ignore = sys::fs::remove_directories(folder);
-  makeFolder(folder);
+  orFail(makeFolder(folder));
   errs() << "Running " << folder << "\n";
   return true;
 }
@@ -38,10 +39,11 @@ void runAccfuzz(const std::string &folder, const Setup &setup) {
   if (!needsRun(folder))
     return;
   auto [usage, status] = measure(
-      folder, formatv("{0}/accfuzz fuzz --from-scratch --time {1}s --jobs {2} "
-                      "--seed {3} --out .",
-                      shellQuoted(setup.programs), setup.seconds, setup.jobs,
-                      setup.seed));
+      folder,
+      formatv("{0}/accfuzz fuzz --from-scratch --time {1}s --jobs {2} "
+              "--seed {3} --out .{4}",
+              shellQuoted(setup.programs), setup.seconds, setup.jobs,
+              setup.seed, setup.runs ? " --runs " + utostr(setup.runs) : ""));
   if (status != 0 && status != 1)
     fail("the campaign failed: see " + folder + "/log");
   usage.save(folder);
@@ -52,7 +54,7 @@ static void writeSeeds(const std::string &corpus) {
   if (llvmSource.empty())
     fail("the baseline's seeds are in LLVM's source: set ACCFUZZ_LLVM_SOURCE");
   std::string path = llvmSource + "/mlir/test/Dialect/OpenACC/ops.mlir";
-  makeFolder(corpus);
+  orFail(makeFolder(corpus));
   for (auto [index, chunk] :
        enumerate(orFail(splitIntoChunks(path, orFail(readFile(path)))))) {
     // Mutations of FileCheck's comments would be wasted.
@@ -83,25 +85,27 @@ void runBaseline(const std::string &folder, const Setup &setup) {
   if (!needsRun(folder))
     return;
   writeSeeds(folder + "/corpus");
-  makeFolder(folder + "/crashes");
+  orFail(makeFolder(folder + "/crashes"));
   // No -seed: fork mode would give the same one to each of its jobs. Its status
   // is that of the last job, which may have crashed. Symbolizing would take
   // time from fuzzing.
   Usage usage =
-      measure(folder,
-              formatv("env TMPDIR=. UBSAN_OPTIONS=symbolize=0 {0}=counts "
-                      "{1}/accfuzz_baseline corpus "
-                      "-fork={2} -max_total_time={3} -artifact_prefix=crashes/ "
-                      "-timeout=10 -report_slow_units=1000 -ignore_crashes=1",
-                      BaselineCounts::variable, shellQuoted(setup.programs),
-                      setup.jobs, setup.seconds))
+      measure(
+          folder,
+          formatv("env TMPDIR=. UBSAN_OPTIONS=symbolize=0 {0}=counts "
+                  "{1}/accfuzz_baseline corpus "
+                  "-fork={2} -max_total_time={3} -artifact_prefix=crashes/ "
+                  "-timeout=10 -report_slow_units=1000 -ignore_crashes=1{4}",
+                  BaselineCounts::variable, shellQuoted(setup.programs),
+                  setup.jobs, setup.seconds,
+                  setup.runs ? " -runs=" + utostr(setup.runs) : ""))
           .first;
-  if (usage.seconds < setup.seconds)
+  if (usage.seconds < setup.seconds && !setup.runs)
     fail("the baseline ended early: see " + folder + "/log");
 
   // In order of time, so that each finding keeps the first file that showed it.
   // The name keeps triage from taking a garbled one for a generator's choices.
-  makeFolder(folder + "/ordered");
+  orFail(makeFolder(folder + "/ordered"));
   for (auto [index, file] : enumerate(crashFiles(folder)))
     orFail(writeFile(formatv("{0}/ordered/text_fuzzer-{1,0+8}", folder, index),
                      orFail(readFile(file.second))));
@@ -142,11 +146,10 @@ Run readBaseline(const std::string &folder) {
   for (const Finding &finding : triaged.findings) {
     if (!stopsTheBaseline(finding))
       continue;
-    std::string original =
-        orFail(readFile(triaged.folderOf(finding) + "/original.mlir"));
+    std::string original = orFail(readFile(finding.folder + "/original.mlir"));
     auto first = secondsByContents.find(original);
     if (first == secondsByContents.end())
-      fail("no crash file is the original of " + triaged.folderOf(finding));
+      fail("no crash file is the original of " + finding.folder);
     run.sightings.push_back({finding.signature, first->second});
   }
   sortSightings(run);

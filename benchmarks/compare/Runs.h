@@ -12,6 +12,8 @@ struct Setup {
   /// The folder of the programs to run.
   std::string programs;
   unsigned seconds, jobs, seed;
+  /// A budget in cases; zero for none.
+  unsigned runs = 0;
 };
 
 /// These leave a finished run as it is, and start an unfinished one again.

@@ -1,7 +1,8 @@
 #include "benchmarks/compare/Usage.h"
 
 #include "benchmarks/Bench.h"
-#include "triage/Files.h"
+#include "support/Files.h"
+#include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"

@@ -1,7 +1,7 @@
 #include "benchmarks/timings/Inputs.h"
 
 #include "benchmarks/Bench.h"
-#include "triage/Files.h"
+#include "support/Files.h"
 #include "triage/Store.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -35,7 +35,7 @@ static const Pool &pool(const std::string &folder) {
 
 static void writeFiles(const std::string &folder, ArrayRef<std::string> cases,
                        unsigned files) {
-  makeFolder(folder + "/cases");
+  orFail(makeFolder(folder + "/cases"));
   for (unsigned index = 0; index < files; ++index)
     orFail(writeFile(folder + "/cases/" + Twine(index) + ".mlir",
                      cases[index % cases.size()]));

@@ -2,7 +2,8 @@
 
 #include "benchmarks/Bench.h"
 #include "benchmarks/timings/Inputs.h"
-#include "triage/Files.h"
+#include "support/Files.h"
+#include "support/Text.h"
 #include "triage/Store.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
@@ -109,7 +110,7 @@ static std::vector<Job> allJobs() {
 static Timing measure(const Job &job, unsigned size,
                       const std::string &folder) {
   constexpr int timedOut = 124;
-  makeFolder(folder);
+  orFail(makeFolder(folder));
   if (job.writeInput)
     job.writeInput(folder, size);
   Exit exit = waitFor(startShell(

@@ -5,10 +5,9 @@
 #include "fuzzers/Target.h"
 #include "generators/TextMutator.h"
 #include "oracles/acc/Acc.h"
-#include "triage/Child.h"
-#include "triage/Files.h"
+#include "support/Child.h"
+#include "support/Files.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -83,8 +82,7 @@ int main(int argc, char **argv) {
     orExit(createStringError("give the name of a target, and a folder"));
   std::string stem = formatv("{0}/{1}_fuzzer", argv[2], target->name);
   std::string folder = stem + "_seed_corpus";
-  if (std::error_code error = sys::fs::create_directories(folder))
-    orExit(createFileError(folder, error));
+  orExit(makeFolder(folder));
 
   Session session(accDialect());
   describeStacks(false);

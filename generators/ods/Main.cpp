@@ -2,6 +2,7 @@
 /// accfuzz runs with no `.td` file beside it.
 
 #include "generators/ods/Ods.h"
+#include "support/portable/ReplaceFile.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -19,8 +20,8 @@ int main(int argc, char **argv) {
   accfuzz::OdsSource source{file, includes, dialect};
   std::string text = orExit(builders ? accfuzz::writeBuilderCalls(source)
                                      : accfuzz::readOds(source));
-  orExit(writeToOutput(output, [&](raw_ostream &out) {
-    out << text;
-    return Error::success();
-  }));
+  if (output == "-")
+    outs() << text;
+  else if (std::error_code error = accfuzz::replaceFile(output, text))
+    orExit(createFileError(output, error));
 }

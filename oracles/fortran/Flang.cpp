@@ -3,7 +3,7 @@
 #include "oracles/Blame.h"
 #include "oracles/acc/Acc.h"
 #include "oracles/tool/Tool.h"
-#include "llvm/ADT/ScopeExit.h"
+#include "support/TemporaryFolder.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
@@ -82,13 +82,10 @@ static Verdict invalidOutput(StringRef error) {
 
 Lowering Flang::run(std::vector<std::string> arguments, StringRef input,
                     Limits limits) const {
-  SmallString<128> modules;
-  if (std::error_code error =
-          sys::fs::createUniqueDirectory("accfuzz", modules))
-    return {.verdict = Verdict::ourFailure("no folder for flang's modules: " +
-                                           error.message())};
-  llvm::scope_exit cleanUp(
-      [&] { std::ignore = sys::fs::remove_directories(modules); });
+  Expected<TemporaryFolder> modules = TemporaryFolder::create();
+  if (!modules)
+    return {.verdict = Verdict::brokenTool("cannot run " + command + ": " +
+                                           toString(modules.takeError()))};
   std::vector<std::string> line{path};
   for (StringRef flags :
        {loweringFlags, genericFormFlags,
@@ -96,11 +93,14 @@ Lowering Flang::run(std::vector<std::string> arguments, StringRef input,
                   "--mlir-print-local-scope -w -o - -module-dir")})
     for (StringRef flag : split(flags, ' '))
       line.emplace_back(flag);
-  line.emplace_back(modules.str());
+  line.push_back(modules->path);
   append_range(line, arguments);
 
   ProgramRun result = runProgram(line, input, limits);
   StringRef errors = result.errors;
+  if (std::string why = result.whyNotRun(); !why.empty())
+    return {.verdict =
+                Verdict::brokenTool("cannot run " + command + ": " + why)};
   // This ends in an abort, but it is meant.
   if (StringRef missing = errors.split("not yet implemented: ").second;
       !missing.empty())

@@ -3,9 +3,9 @@
 #ifndef ACCFUZZ_ORACLES_FORTRAN_FLANG_H
 #define ACCFUZZ_ORACLES_FORTRAN_FLANG_H
 
-#include "oracles/Guard.h"
 #include "oracles/Session.h"
 #include "oracles/Verdict.h"
+#include "support/Guard.h"
 
 namespace accfuzz {
 

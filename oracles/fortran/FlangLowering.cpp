@@ -32,8 +32,8 @@ static Verdict judgeOutput(Session &fir, const fortran::Source &source,
 
   OwnedOp module = fir.parseHere(ir);
   if (!module)
-    return Verdict::ourFailure("cannot read flang's output: " +
-                               fir.diagnostic.message);
+    return Verdict::internalFailure("cannot read flang's output: " +
+                                    fir.diagnostic.message);
   verdict.add(fortran::checkIntents(
       source, fir.lift(std::move(module), /*withLocations=*/true).source));
   return verdict;

@@ -32,6 +32,8 @@ static std::string findDisagreement(const Subject &subject,
 
 Verdict checkAgreement(const Subject &subject, unsigned) {
   Session &session = *subject.session;
+  if (session.dialect.otherTools.empty())
+    return Verdict::inapplicable("agreement: it takes several tools");
   Verdict verdict;
   for (Tool *other : session.dialect.otherTools)
     if (const Reply *reply =

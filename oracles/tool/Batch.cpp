@@ -128,7 +128,10 @@ void Batch::run() {
   while (!queue.empty()) {
     std::vector<Chunk> together;
     for (Chunk &chunk : std::exchange(queue, {}))
-      if (job.rereads || needsOwnProcess(chunk.questions[0]->first))
+      if (!whyToolBroke().empty())
+        for (Question *question : chunk.questions)
+          reply(*question, {});
+      else if (job.rereads || needsOwnProcess(chunk.questions[0]->first))
         runAlone(chunk);
       else
         (together.size() < maxChunksInProcess ? together : queue)
@@ -174,7 +177,7 @@ void Batch::runChunks(std::vector<Chunk> chunks) {
   std::vector<std::string> words = command(job);
   words.push_back("--split-input-file=" + marker.str());
   words.push_back("--output-split-marker=" + separator);
-  ProgramRun run = runProgram(words, input, tool.limits);
+  ProgramRun run = tool.run(words, input);
 
   SmallVector<StringRef> outputs;
   StringRef(run.output).split(outputs, marker);
@@ -244,11 +247,10 @@ Reply Batch::nameCrash(const std::string &input, const ProgramRun &run) const {
 }
 
 Reply Batch::runOnce(const std::string &input, bool symbolizes) const {
-  ProgramRun run = runProgram(command(job), input, tool.limits, symbolizes);
+  ProgramRun run = tool.run(command(job), input, symbolizes);
   bool failedToWrite = job.rereads && (run.status || run.signal);
   if (job.rereads && !failedToWrite)
-    run = runProgram(command(Job::print(Form::Generic)), run.output,
-                     tool.limits, symbolizes);
+    run = tool.run(command(Job::print(Form::Generic)), run.output, symbolizes);
   Reply answer{.crash = crashOf(run), .failedToWrite = failedToWrite};
   if (std::vector<Diagnostic> errors = parseErrors(run.errors); !errors.empty())
     answer.error = errors[0];

@@ -36,6 +36,35 @@ Job Job::runPass(StringRef pass) {
       .nests = false};
 }
 
+static std::string brokenTool;
+
+const std::string &whyToolBroke() { return brokenTool; }
+
+ProgramRun Tool::run(ArrayRef<std::string> command, StringRef input,
+                     bool symbolizes) {
+  if (!brokenTool.empty())
+    return {};
+  ProgramRun result = runProgram(command, input, limits, symbolizes);
+  std::string why = result.whyNotRun();
+  // A failure with neither a place in the input nor a stack is the input's
+  // doing only if the tool still reads an empty module.
+  StringRef errors = result.errors;
+  if (why.empty() &&
+      (result.status || result.signal || result.output.empty()) &&
+      !errors.contains("<stdin>:") && !errors.contains("Stack dump")) {
+    ProgramRun probe = runProgram({path, genericFlag}, "module {}", {});
+    if (probe.status || probe.signal ||
+        !StringRef(probe.output).contains("builtin.module"))
+      why = ("it no longer reads an empty module: " +
+             StringRef(probe.errors).split('\n').first)
+                .str();
+  }
+  if (why.empty())
+    return result;
+  brokenTool = "cannot run " + path + ": " + StringRef(why).rtrim(": ").str();
+  return {};
+}
+
 Expected<std::unique_ptr<Tool>> Tool::open(StringRef name, Limits limits) {
   ErrorOr<std::string> found = sys::findProgramByName(name);
   if (name.empty() || !found || !sys::fs::can_execute(*found))
@@ -68,6 +97,8 @@ Expected<std::unique_ptr<Tool>> Tool::open(StringRef name, Limits limits) {
                 : reply->error.message.empty() ? "it prints something else"
                                                : reply->error.message;
   });
+  if (!whyToolBroke().empty())
+    return createStringError(std::exchange(brokenTool, {}));
   if (!problem.empty())
     return createStringError(
         name +

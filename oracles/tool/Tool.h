@@ -4,7 +4,7 @@
 #define ACCFUZZ_ORACLES_TOOL_TOOL_H
 
 #include "oracles/Session.h"
-#include "oracles/tool/Program.h"
+#include "support/Program.h"
 #include <map>
 #include <unordered_map>
 
@@ -82,12 +82,19 @@ private:
     double asked = 16, failed = 1;
   };
   void answerAll();
+  /// Runs it, and notes if the run shows that it no longer works.
+  ProgramRun run(llvm::ArrayRef<std::string> command, llvm::StringRef input,
+                 bool symbolizes = false);
 
   std::map<Job, Desk> desks;
   /// Symbolized stacks, by the dump that has no names.
   llvm::StringMap<Crash> crashes;
   std::optional<std::vector<PassDescription>> listedPasses;
 };
+
+/// Empty unless a tool has stopped working in this process. From then on every
+/// reply is empty.
+const std::string &whyToolBroke();
 
 /// Makes a dialect's tools forget their replies, and sets their limits.
 void restartTools(const LinkedDialect &dialect, Limits limits);

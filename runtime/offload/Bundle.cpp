@@ -3,15 +3,13 @@
 #include "runtime/offload/Embedded.h"
 #include "runtime/offload/compiler/Compiler.h"
 #include "runtime/offload/runner/Checks.h"
+#include "support/Files.h"
+#include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CRC.h"
 #include "llvm/Support/Compression.h"
 #include "llvm/Support/EndianStream.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
-#include "llvm/Support/JSON.h"
-#include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/TarWriter.h"
+#include <absl/strings/str_format.h>
 
 namespace accfuzz {
 
@@ -58,21 +56,20 @@ static void plantWrongExpectations(Checks &all) {
     }
 }
 
-/// LLVM's tar writer only writes to a file.
-static llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
-makeTar(const Checks &all) {
-  llvm::SmallString<128> path;
-  if (auto error = llvm::sys::fs::createTemporaryFile("accfuzz", "tar", path))
-    return llvm::createStringError(error, "cannot make a temporary file");
-  llvm::FileRemover remover(path);
-  auto tar = llvm::TarWriter::create(path, "accfuzz-bundle");
-  if (!tar)
-    return tar.takeError();
-  (*tar)->append("gpu-check", gpuCheckScript());
-  (*tar)->append("runner", runnerExecutable());
-  (*tar)->append("checks", encoded(all));
-  tar->reset();
-  return llvm::errorOrToExpected(llvm::MemoryBuffer::getFile(path));
+/// LLVM's tar writer needs a file, and does not report a full disk.
+static void appendToTar(std::string &tar, llvm::StringRef name,
+                        llvm::StringRef contents) {
+  constexpr size_t blockSize = 512, checksumPlace = 148;
+  std::string header = "accfuzz-bundle/" + name.str();
+  header.resize(100);
+  // Mode, owner, group, size, time, room for the checksum, and the file's kind.
+  header += absl::StrFormat("0000755 0000000 0000000 %011o %011o %8s0",
+                            contents.size(), 0, "");
+  header.resize(blockSize);
+  header.replace(checksumPlace, 7,
+                 absl::StrFormat("%06o%c", llvm::sum_of(header, 0), 0));
+  (tar += header) += contents;
+  tar.resize(llvm::alignTo(tar.size(), blockSize));
 }
 
 /// gzip frames the same stream as zlib does, with another header and checksum.
@@ -113,15 +110,16 @@ llvm::Expected<BundleSummary> writeBundle(const std::string &path,
   plantWrongExpectations(all);
   summary.planted = all.checks.size() - entries.size();
 
-  auto tar = makeTar(all);
-  if (!tar)
-    return tar.takeError();
-  if (llvm::Error error =
-          llvm::writeToOutput(path, [&](llvm::raw_ostream &out) {
-            writeGzip(out, llvm::arrayRefFromStringRef((*tar)->getBuffer()));
-            summary.bytes = out.tell();
-            return llvm::Error::success();
-          }))
+  std::string tar, packed;
+  appendToTar(tar, "gpu-check", gpuCheckScript());
+  appendToTar(tar, "runner", runnerExecutable());
+  appendToTar(tar, "checks", encoded(all));
+  // Two empty blocks end an archive.
+  tar.append(1024, '\0');
+  llvm::raw_string_ostream out(packed);
+  writeGzip(out, llvm::arrayRefFromStringRef(tar));
+  summary.bytes = packed.size();
+  if (llvm::Error error = writeFile(path, packed))
     return error;
   return summary;
 }
@@ -153,17 +151,18 @@ static bool fromJSON(const llvm::json::Value &value, BundleResults &results,
 }
 
 llvm::Expected<BundleResults> readBundleResults(const std::string &path) {
-  auto file = llvm::MemoryBuffer::getFile(path);
-  if (!file)
-    return llvm::createFileError(path, file.getError());
-  llvm::StringRef text = (*file)->getBuffer();
-  if (!isBundleResults(text))
+  llvm::Expected<std::string> text = readFile(path);
+  if (!text)
+    return text.takeError();
+  if (!isBundleResults(*text))
     return llvm::createStringError(path + ": not the results of gpu-check");
   // A driver's log may be in any encoding.
-  auto results = llvm::json::parse<BundleResults>(
-      llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text));
-  if (!results)
-    return llvm::createFileError(path, results.takeError());
+  llvm::Expected<llvm::json::Value> value = parseJson(asUtf8(*text));
+  BundleResults results;
+  llvm::json::Path::Root root;
+  if (!value || !fromJSON(*value, results, root))
+    return llvm::createFileError(path,
+                                 value ? root.getError() : value.takeError());
   return results;
 }
 

@@ -2,7 +2,7 @@
 # machines. For the same reason it has no sanitizer.
 file(GLOB core_sources CONFIGURE_DEPENDS core/*.cpp cpu/*.cpp cuda/*.cpp)
 add_library(accfuzz_offload_core STATIC ${core_sources})
-target_link_libraries(accfuzz_offload_core PUBLIC ${CMAKE_DL_LIBS})
+target_link_libraries(accfuzz_offload_core PUBLIC accfuzz_portable ${CMAKE_DL_LIBS})
 set_target_properties(accfuzz_offload_core PROPERTIES
                       POSITION_INDEPENDENT_CODE ON)
 
@@ -18,7 +18,8 @@ foreach(target accfuzz_offload_core accfuzz_gpu_runner)
 endforeach()
 
 accfuzz_library(accfuzz_offload SOURCES *.cpp lowering/*.cpp compiler/*.cpp
-  LINK accfuzz_offload_core accfuzz_host_runtime MLIRGPUToLLVMIRTranslation
+  LINK accfuzz_offload_core accfuzz_host_runtime absl::str_format
+       MLIRGPUToLLVMIRTranslation
        MLIRGPUToNVVMTransforms MLIRGPUTransforms MLIRNVVMTarget MLIRNVVMToLLVM)
 
 # Embedded.cpp holds the runner and the script, so a bundle needs no checkout.

@@ -202,6 +202,18 @@ TEST_F(Bundle, SaysWhenItCannotRun) {
                     Not(HasSubstr("LLVM"))));
 }
 
+TEST_F(Bundle, ARunnerThatDoesNotStartIsNoWrongResult) {
+  write(Samples({barrierProgram()}));
+  EXPECT_EQ(folder.run("tar -xzf b.tar.gz && "
+                       "echo 'echo version GLIBC_2.34 not found >&2; exit 1' "
+                       ">accfuzz-bundle/runner && "
+                       "tar -czf old.tar.gz accfuzz-bundle && sh "
+                       "accfuzz-bundle/gpu-check old.tar.gz"),
+            2);
+  EXPECT_THAT(folder.output,
+              HasSubstr("does not start on this machine: version GLIBC_2.34"));
+}
+
 TEST(BundleResults, OtherFilesAreRefused) {
   Folder folder;
   std::string cut = R"({"format": "accfuzz-gpu-check", "device": "x"})";

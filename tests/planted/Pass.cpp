@@ -22,6 +22,7 @@ struct Commute : PassWrapper<Commute, OperationPass<ModuleOp>> {
 
 protected:
   void runOnOperation() override {
+    assert(!isOn("pass-always-crashes"));
     getOperation()->walk([&](Operation *op) {
       StringRef name = op->getName().getStringRef();
       if (name == "arith.addi" ||

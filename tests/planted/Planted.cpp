@@ -4,6 +4,7 @@
 #include "mlir/IR/DialectImplementation.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/TypeSwitch.h"
+#include <fstream>
 #include <unistd.h>
 
 using namespace mlir;
@@ -150,6 +151,36 @@ static void descend(size_t depth);
   sink = depth;
 }
 
+/// A cycle too long for any of its functions to stand out on the stack.
+#define PLANTED_STEP(name, next)                                               \
+  [[gnu::noinline]] static void name(size_t depth) {                           \
+    if (depth < SIZE_MAX)                                                      \
+      relay<12>(next, depth + 1);                                              \
+    sink = depth;                                                              \
+  }
+template <int Count>
+[[gnu::noinline]] static void relay(void (*next)(size_t), size_t depth) {
+  if constexpr (Count == 0)
+    next(depth);
+  else
+    relay<Count - 1>(next, depth);
+  sink = depth;
+}
+static void first(size_t depth);
+PLANTED_STEP(third, first)
+PLANTED_STEP(second, third)
+PLANTED_STEP(first, second)
+
+[[gnu::noinline]] static void callWildly() {
+  static char data[16];
+  void (*volatile wild)() = reinterpret_cast<void (*)()>(data);
+  wild();
+  sink = 0;
+}
+
+[[gnu::noinline]] static void crashHere() { std::abort(); }
+[[gnu::noinline]] static void crashThere() { __builtin_trap(); }
+
 [[gnu::noinline]] static void overread() {
   std::vector<char> small(sink % 2 + 8);
   const volatile char *bytes = small.data();
@@ -162,6 +193,16 @@ static void misbehave() {
   hoard();
   if (isOn("recursion"))
     descend(0);
+  if (isOn("long-recursion"))
+    first(0);
+  if (isOn("wild-call"))
+    callWildly();
+  // Where it crashes changes with each crash, and the file keeps the count.
+  if (isOn("wandering-crash")) {
+    std::ofstream count("crashes", std::ios::app | std::ios::ate);
+    (count << '.').flush();
+    count.tellp() == 1 ? crashHere() : crashThere();
+  }
   if (isOn("overread"))
     overread();
   if (isOn("exit"))
@@ -170,6 +211,8 @@ static void misbehave() {
 
 template <typename OpT>
 static LogicalResult verifyQueue(OpT op) {
+  if (isOn("always-exit"))
+    _exit(3);
   if (op.getNowait())
     misbehave();
   ArrayAttr devices = op.getAsyncOperandsDeviceTypeAttr();

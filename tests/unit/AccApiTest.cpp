@@ -2,8 +2,8 @@
 
 #include "generators/Generator.h"
 #include "oracles/acc/Acc.h"
+#include "support/Files.h"
 #include "tests/unit/Support.h"
-#include "triage/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
 
@@ -18,8 +18,8 @@ static const llvm::StringSet<> &calledMethods() {
     for (unsigned seed = 0; seed < 3000; ++seed) {
       Plan plan = Plan::of({"accessors", "queries", "builders"});
       plan.variant = seed;
-      EXPECT_FALSE(judge(session, generateCase(session.grammar, seed), plan)
-                       .isOurFailure());
+      EXPECT_FALSE(
+          judge(session, generateCase(session.grammar, seed), plan).failure);
     }
     return names;
   }();

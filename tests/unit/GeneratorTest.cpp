@@ -217,7 +217,7 @@ TEST_F(Generated, EachKindOfNearMissIsMadeAndSometimesRefused) {
     Case source = generateCase(grammar, seed);
     llvm::StringRef damage = breakOneRule(source, Choices::fromSeed(seed));
     Verdict verdict = judge(session, writeGeneric(source), {});
-    ASSERT_FALSE(verdict.isOurFailure());
+    ASSERT_FALSE(verdict.failure);
     refused[damage] += !verdict.wasAccepted();
   }
   refused.erase("");

@@ -16,7 +16,7 @@ struct Passes : PlantedTest {
     planted::switchOn(fault);
     Plan plan = Plan::of({"passes"});
     plan.passes = std::move(passes);
-    return cantFail(Examiner{session}.judge(input, plan));
+    return Examiner{session}.judge(input, plan);
   }
 
   std::string input = R"(func.func @f(%a: i32, %b: i32, %cell: memref<i32>) {

@@ -39,7 +39,7 @@ TEST_P(Planted, IsFoundOnceByItsTarget) {
   const Planting &planting = GetParam();
   planted::switchOn(planting.fault);
   Verdict verdict = fuzz(*findTarget(planting.target), 4000);
-  EXPECT_FALSE(verdict.isOurFailure());
+  EXPECT_FALSE(verdict.failure);
   ASSERT_THAT(signaturesOf(verdict), ElementsAre(planting.signature));
   EXPECT_EQ(verdict.faults[0].severity, planting.severity);
   EXPECT_EQ(verdict.faults[0].reach, planting.reach);
@@ -102,7 +102,7 @@ TEST_F(Planted, WithNoFaultNoTargetFindsOne) {
       continue;
     Verdict verdict = fuzz(target, 2000);
     EXPECT_THAT(signaturesOf(verdict), IsEmpty()) << target.name.str();
-    EXPECT_FALSE(verdict.isOurFailure()) << target.name.str();
+    EXPECT_FALSE(verdict.failure) << target.name.str();
   }
 }
 

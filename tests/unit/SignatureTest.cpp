@@ -14,7 +14,7 @@ struct Signature : PlantedTest {
     Examiner examiner{session, {0.3, peakMegabytes() + 300}};
     if (std::string(fault) == "memory")
       examiner.limits.seconds = 20;
-    return signaturesOf(cantFail(examiner.judge(inFunction(op), {})));
+    return signaturesOf(examiner.judge(inFunction(op), {}));
   }
 };
 
@@ -39,6 +39,20 @@ TEST_F(Signature, AStackOverflowIsNamedAfterItsCycle) {
       ElementsAre("planted::descend: crashes"));
 }
 
+TEST_F(Signature, ALongCycleHasOneNameWhereverItEnds) {
+  std::string op = "planted.launch nowait";
+  for (int depth = 0; depth < 4; ++depth) {
+    EXPECT_THAT(of("long-recursion", op),
+                ElementsAre("planted::first: crashes"));
+    op = "planted.scope {" + op + "\n planted.end }";
+  }
+}
+
+TEST_F(Signature, ACallThroughAWildPointerIsNamedAfterTheCaller) {
+  EXPECT_THAT(of("wild-call", "planted.launch nowait"),
+              ElementsAre("planted::callWildly: crashes"));
+}
+
 TEST_F(Signature, ACrashIsNotBlamedOnTheEnclosingOp) {
   EXPECT_THAT(of("parser-signal",
                  "planted.scope { planted.launch label(1)\n planted.end }"),
@@ -59,8 +73,8 @@ TEST_F(Signature, AProcessThatEndsIsAnErrorForItsInputAlone) {
   std::vector<std::string> outcomes;
   Examiner{session}.judgeEach(
       {{&fine, {}}, {&fatal, {}}, {&fine, {}}},
-      [&](size_t, llvm::Expected<Verdict> verdict) {
-        outcomes.push_back(verdict ? "ok" : toString(verdict.takeError()));
+      [&](size_t, const Verdict &verdict) {
+        outcomes.push_back(verdict.failure ? verdict.failure.message : "ok");
       });
   EXPECT_THAT(outcomes, ElementsAre("ok", HasSubstr("exit status 3"), "ok"));
 }
@@ -69,7 +83,7 @@ TEST_F(Signature, ACrashInOurOwnCodeIsNoFinding) {
   Verdict verdict =
       attempt(Action::Read, {}, [&] { return judge(Subject{}, {}); });
   EXPECT_TRUE(verdict.faults.empty());
-  EXPECT_TRUE(verdict.isOurFailure());
+  EXPECT_TRUE(verdict.failure);
 }
 
 TEST(FunctionNames, LoseWhatDiffersBetweenBuilds) {

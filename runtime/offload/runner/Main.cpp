@@ -2,9 +2,11 @@
 
 #include "runtime/offload/core/Batch.h"
 #include "runtime/offload/runner/Checks.h"
+#include "support/portable/ReplaceFile.h"
 #include <algorithm>
 #include <charconv>
 #include <cstdio>
+#include <filesystem>
 #include <fstream>
 #include <map>
 #include <sstream>
@@ -127,8 +129,10 @@ static ExitStatus run(const std::vector<std::string> &arguments) {
   OffloadResult probe = probeDevice(options);
   if (probe.device.empty())
     fault(probe.reason);
-  std::ofstream out(arguments[1]);
-  if (!out)
+  // Before the run, whose results would otherwise be lost.
+  std::filesystem::path path = std::filesystem::absolute(arguments[1]);
+  if (access(path.c_str(), W_OK) != 0 &&
+      access(path.parent_path().c_str(), W_OK) != 0)
     fault("cannot write " + arguments[1]);
   std::printf("Running %zu programs on %s\n", programs.size(),
               probe.device.c_str());
@@ -140,10 +144,11 @@ static ExitStatus run(const std::vector<std::string> &arguments) {
   Tally tally;
   for (size_t index = 0; index < checks.size(); ++index)
     tally.add(checks[index], results[index]);
-  writeResults(out, probe.device, tally, time.count());
-  if (!out.flush())
-    fault("cannot write " + arguments[1]);
   printSummary(tally, time.count());
+  std::ostringstream out;
+  writeResults(out, probe.device, tally, time.count());
+  if (std::error_code error = replaceFile(arguments[1], out.view()))
+    fault("cannot write " + arguments[1] + ": " + error.message());
   std::printf("The results are in %s\n", arguments[1].c_str());
 
   if (tally.notRun != 0)

@@ -1,4 +1,4 @@
-#include "triage/Child.h"
+#include "support/Child.h"
 
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -116,9 +116,8 @@ void forEachIsolated(
         receive(next++, std::move(result));
     // A death after other items may be their doing, so the item is tried again.
     if (next == first)
-      receive(next++,
-              createStringError("accfuzz's child process ended early: " +
-                                (*child)->wait()));
+      receive(next++, createStringError("its child process ended early: " +
+                                        (*child)->wait()));
   }
 }
 

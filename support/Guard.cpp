@@ -1,4 +1,4 @@
-#include "oracles/Guard.h"
+#include "support/Guard.h"
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Compiler.h"
@@ -71,7 +71,27 @@ static void record(Crash::Kind kind, const char *message) {
   siglongjmp(*state.escape, 1);
 }
 
-static void onCrashSignal(int number, siginfo_t *, void *) {
+/// No unwinder gets past a call through a wild pointer, so this makes it look
+/// as if the call itself had faulted.
+static void undoWildCall([[maybe_unused]] mcontext_t &machine,
+                         [[maybe_unused]] uintptr_t faulting) {
+#ifdef __x86_64__
+  if (static_cast<uintptr_t>(machine.gregs[REG_RIP]) != faulting)
+    return;
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  machine.gregs[REG_RIP] =
+      *reinterpret_cast<greg_t *>(machine.gregs[REG_RSP]) - 1;
+  machine.gregs[REG_RSP] += sizeof(greg_t);
+#elif defined(__aarch64__)
+  if (machine.pc == faulting)
+    machine.pc = machine.regs[30] - 4;
+#endif
+}
+
+static void onCrashSignal(int number, siginfo_t *info, void *context) {
+  if (state.escape && number == SIGSEGV && !state.hasCrash)
+    undoWildCall(static_cast<ucontext_t *>(context)->uc_mcontext,
+                 reinterpret_cast<uintptr_t>(info->si_addr));
   if (state.escape)
     abandon(Crash::Signal, sigdescr_np(number));
   sigaction(number, &state.previous[number], nullptr);

@@ -1,7 +1,7 @@
 /// Call stacks, and which function in one is to blame.
 
-#ifndef ACCFUZZ_ORACLES_STACK_H
-#define ACCFUZZ_ORACLES_STACK_H
+#ifndef ACCFUZZ_SUPPORT_STACK_H
+#define ACCFUZZ_SUPPORT_STACK_H
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
@@ -37,11 +37,15 @@ public:
 
   /// Innermost first, inlined calls included, down to accfuzz's own code.
   std::vector<const Frame *> frames() const;
+  /// The first hand-written function of the code under test, where containers,
+  /// casts and the like only pass a fault on. Empty if accfuzz's own code comes
+  /// first.
+  std::string culprit() const;
   /// A line for each frame.
   std::string describe() const;
 
 private:
-  std::array<uintptr_t, 128> addresses = {};
+  std::array<uintptr_t, 256> addresses = {};
   /// Lives as long as the process, so that a copy allocates nothing.
   const std::vector<Frame> *foreign = nullptr;
   unsigned size = 0;
@@ -53,14 +57,9 @@ private:
 /// `llvm::LogicalResult f<int>(int)::$_0::operator()() const` as `f`.
 std::string plainFunctionName(llvm::StringRef demangled);
 
-/// The first hand-written function of the code under test, where containers,
-/// casts and the like only pass a fault on. Empty if accfuzz's own code comes
-/// first.
-std::string culpritOf(llvm::ArrayRef<const Frame *> frames);
-
 /// Reads this program's symbols now, so that child processes inherit them.
 void preloadSymbols();
 
 } // namespace accfuzz
 
-#endif // ACCFUZZ_ORACLES_STACK_H
+#endif // ACCFUZZ_SUPPORT_STACK_H

@@ -1,7 +1,7 @@
 /// Keeps MLIR code that uses what it has freed from corrupting the heap.
 
-#ifndef ACCFUZZ_ORACLES_QUARANTINE_H
-#define ACCFUZZ_ORACLES_QUARANTINE_H
+#ifndef ACCFUZZ_SUPPORT_QUARANTINE_H
+#define ACCFUZZ_SUPPORT_QUARANTINE_H
 
 namespace accfuzz {
 
@@ -17,4 +17,4 @@ public:
 
 } // namespace accfuzz
 
-#endif // ACCFUZZ_ORACLES_QUARANTINE_H
+#endif // ACCFUZZ_SUPPORT_QUARANTINE_H

@@ -1,10 +1,10 @@
 /// Turns a crash into a value, so that a shallow crash costs microseconds and
 /// not a process.
 
-#ifndef ACCFUZZ_ORACLES_GUARD_H
-#define ACCFUZZ_ORACLES_GUARD_H
+#ifndef ACCFUZZ_SUPPORT_GUARD_H
+#define ACCFUZZ_SUPPORT_GUARD_H
 
-#include "oracles/Stack.h"
+#include "support/Stack.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include <optional>
 
@@ -55,4 +55,4 @@ unsigned peakMegabytes();
 
 } // namespace accfuzz
 
-#endif // ACCFUZZ_ORACLES_GUARD_H
+#endif // ACCFUZZ_SUPPORT_GUARD_H

@@ -1,7 +1,8 @@
-#include "oracles/Stack.h"
+#include "support/Stack.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/DebugInfo/Symbolize/Symbolize.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -22,6 +23,9 @@ extern "C" [[gnu::weak]] const uintptr_t __start___sancov_pcs[],
 // NOLINTEND(bugprone-reserved-identifier)
 
 namespace accfuzz {
+
+/// A stack this deep has overflowed. LLVM prints 256 frames at most.
+constexpr size_t overflowDepth = 240;
 
 Stack Stack::of(std::vector<Frame> frames) {
   static std::set<std::vector<Frame>> known;
@@ -175,13 +179,17 @@ std::string Stack::describe() const {
   return text;
 }
 
+static bool isLibrary(StringRef name) {
+  return name.contains('!') || name.starts_with("llvm::") ||
+         name.starts_with("std::") || name.starts_with("_") ||
+         name.starts_with("??");
+}
+
 /// Libraries and MLIR's core classes, which fail only as their callers make
 /// them. The core parser's own functions do take untrusted input.
 static bool isPlumbing(const Frame *frame) {
   StringRef name = frame->function;
-  if (name.contains('!') || name.starts_with("llvm::") ||
-      name.starts_with("std::") || name.starts_with("_") ||
-      name.starts_with("??") ||
+  if (isLibrary(name) ||
       is_contained({"memcpy", "memmove", "memset", "memcmp", "bcmp", "strlen",
                     "malloc", "realloc", "free", "new", "delete"},
                    name))
@@ -207,18 +215,32 @@ static bool startsOneOp(const Frame *frame) {
                       frame->function);
 }
 
-std::string culpritOf(ArrayRef<const Frame *> frames) {
+/// A stack overflow ends anywhere in its cycle, or in a call out of it. So it
+/// is named by the first function, by name, of those that come again.
+static std::string culpritOfOverflow(ArrayRef<const Frame *> frames) {
+  StringMap<unsigned> counts;
+  std::set<std::pair<bool, StringRef>> cycle;
+  for (const Frame *frame : frames.drop_front(frames.size() / 4))
+    if (!isLibrary(frame->function) && ++counts[frame->function] > 1)
+      cycle.emplace(isPlumbing(frame) ||
+                        StringRef(frame->file).ends_with(".inc"),
+                    frame->function);
+  return cycle.empty() ? "" : cycle.begin()->second.str();
+}
+
+std::string Stack::culprit() const {
+  std::vector<const Frame *> all = frames();
+  ArrayRef<const Frame *> frames = all;
+  if ((foreign ? foreign->size() : size) >= overflowDepth &&
+      none_of(frames, startsOneOp))
+    if (std::string name = culpritOfOverflow(frames); !name.empty())
+      return name;
   SmallVector<StringRef> written, generated;
   for (const Frame *frame : frames.take_until(startsOneOp))
     if (!isPlumbing(frame))
       (StringRef(frame->file).ends_with(".inc") ? generated : written)
           .push_back(frame->function);
 
-  // A stack overflow ends anywhere in its cycle.
-  SmallVector<StringRef> recursive(make_filter_range(
-      written, [&](StringRef name) { return count(written, name) > 8; }));
-  if (!recursive.empty())
-    return min_element(recursive)->str();
   if (!written.empty())
     return written.front().str();
   // Every op has its own copy of generated code.
@@ -235,10 +257,8 @@ std::string culpritOf(ArrayRef<const Frame *> frames) {
       }))
     return {};
   for (const Frame *frame : frames)
-    if (StringRef name = frame->function;
-        !name.contains('!') && !name.starts_with("llvm::") &&
-        !name.starts_with("std::") && !name.starts_with("_"))
-      return name.str();
+    if (!isLibrary(frame->function))
+      return frame->function;
   return {};
 }
 

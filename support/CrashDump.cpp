@@ -1,6 +1,6 @@
 /// Reads what LLVM's signal handler and the sanitizers print.
 
-#include "oracles/tool/Program.h"
+#include "support/Program.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
@@ -108,10 +108,11 @@ std::optional<Crash> crashOf(const ProgramRun &run) {
       "ERROR: ([A-Za-z]+Sanitizer: [A-Za-z-]+)",
       Regex::Newline);
   // A shell script in front of the program turns a signal into a status.
-  bool hasDied = run.signal || (run.status > 1 && run.status != 127);
+  bool hasDied = run.signal || run.status > 1;
   StringRef errors = run.errors;
-  if (!hasDied && !run.limit && !errors.contains("Sanitizer: ") &&
-      !errors.contains("LLVM ERROR: "))
+  if (!run.whyNotRun().empty() ||
+      (!hasDied && !run.limit && !errors.contains("Sanitizer: ") &&
+       !errors.contains("LLVM ERROR: ")))
     return std::nullopt;
   size_t dump =
       std::min(errors.rfind("PLEASE submit"), errors.rfind("==ERROR"));

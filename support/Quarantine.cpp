@@ -1,4 +1,4 @@
-#include "oracles/Quarantine.h"
+#include "support/Quarantine.h"
 
 #include <algorithm>
 #include <array>

@@ -1,16 +1,15 @@
-#include "oracles/tool/Program.h"
+#include "support/Program.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/Program.h"
 #include <csignal>
+#include <cstring>
 #include <fstream>
-#include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -128,18 +127,29 @@ static void killWithDescendants(pid_t pid) {
 
 /// Whether the process has ended within a tick. Ticks, unlike the clock, stand
 /// still while a campaign has us stopped.
-static bool endsInTick(int process) {
-  pollfd end = {.fd = process, .events = POLLIN};
-  return sys::RetryAfterSignal(-1, ::poll, &end, 1, 1000 / ticksPerSecond) != 0;
+static bool endsInTick(pid_t pid) {
+  auto hasEnded = [&] {
+    siginfo_t info = {};
+    return waitid(P_PID, pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+           info.si_pid != 0;
+  };
+  sigset_t child, earlier;
+  sigemptyset(&child);
+  sigaddset(&child, SIGCHLD);
+  sigprocmask(SIG_BLOCK, &child, &earlier);
+  timespec tick = {.tv_nsec = 1'000'000'000 / ticksPerSecond};
+  if (!hasEnded())
+    sigtimedwait(&child, nullptr, &tick);
+  sigprocmask(SIG_SETMASK, &earlier, nullptr);
+  return hasEnded();
 }
 
 /// Returns when the process has ended, or has passed a limit.
-static std::optional<Crash::Kind> watch(pid_t pid, int process,
-                                        const Stream &output,
+static std::optional<Crash::Kind> watch(pid_t pid, const Stream &output,
                                         const Stream &errors, Limits limits) {
   off_t written = 0;
   double lastCpu = 0, cpuAtOutput = 0, asleep = 0;
-  while (!endsInTick(process)) {
+  while (!endsInTick(pid)) {
     pid_t worker = workerOf(pid);
     if (!worker)
       continue;
@@ -159,12 +169,26 @@ static std::optional<Crash::Kind> watch(pid_t pid, int process,
 }
 
 /// Makes the program print its stack, and waits for its end.
-static void abortProgram(pid_t pid, int process) {
+static void abortProgram(pid_t pid) {
   if (pid_t worker = workerOf(pid))
     kill(worker, SIGABRT);
-  for (int tick = 0; !endsInTick(process); ++tick)
+  for (int tick = 0; !endsInTick(pid); ++tick)
     if (tick > ticksPerSecond * (workerOf(pid) ? spareSleep : secondsToDump))
       killWithDescendants(pid);
+}
+
+std::string ProgramRun::whyNotRun() const {
+  // A shell in front of the program adds 128 to a signal.
+  int ending = signal ? signal : status - 128;
+  if (!limit &&
+      is_contained({SIGHUP, SIGINT, SIGQUIT, SIGKILL, SIGTERM, SIGXFSZ},
+                   ending))
+    return std::string("it was stopped from outside: ") + strsignal(ending);
+  if (status != 126 && status != 127)
+    return {};
+  StringRef line = StringRef(errors).trim().split('\n').first;
+  return "it exits with " + itostr(status) + (line.empty() ? "" : ": ") +
+         line.str();
 }
 
 ProgramRun runProgram(ArrayRef<std::string> command, StringRef input,
@@ -181,11 +205,9 @@ ProgramRun runProgram(ArrayRef<std::string> command, StringRef input,
   if (pid < 0)
     return {.errors = "cannot start a process: " + sys::StrError(),
             .status = 127};
-  int process = static_cast<int>(syscall(SYS_pidfd_open, pid, 0));
-  ProgramRun run{.limit = watch(pid, process, out, errors, limits)};
+  ProgramRun run{.limit = watch(pid, out, errors, limits)};
   if (run.limit)
-    abortProgram(pid, process);
-  close(process);
+    abortProgram(pid);
   int status = 0;
   sys::RetryAfterSignal(-1, ::waitpid, pid, &status, 0);
   run.status = WIFEXITED(status) ? WEXITSTATUS(status) : 0;

@@ -1,9 +1,9 @@
 /// Forked child processes, which inherit the grammar, context and symbols.
 
-#ifndef ACCFUZZ_TRIAGE_CHILD_H
-#define ACCFUZZ_TRIAGE_CHILD_H
+#ifndef ACCFUZZ_SUPPORT_CHILD_H
+#define ACCFUZZ_SUPPORT_CHILD_H
 
-#include "oracles/Guard.h"
+#include "support/Guard.h"
 #include "llvm/Support/JSON.h"
 
 namespace accfuzz {
@@ -51,4 +51,4 @@ runIsolated(Limits limits, llvm::function_ref<llvm::json::Value()> work);
 
 } // namespace accfuzz
 
-#endif // ACCFUZZ_TRIAGE_CHILD_H
+#endif // ACCFUZZ_SUPPORT_CHILD_H

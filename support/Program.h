@@ -1,9 +1,9 @@
 /// Runs another program under the limits that `guarded` puts on our own code.
 
-#ifndef ACCFUZZ_ORACLES_TOOL_PROGRAM_H
-#define ACCFUZZ_ORACLES_TOOL_PROGRAM_H
+#ifndef ACCFUZZ_SUPPORT_PROGRAM_H
+#define ACCFUZZ_SUPPORT_PROGRAM_H
 
-#include "oracles/Guard.h"
+#include "support/Guard.h"
 
 namespace accfuzz {
 
@@ -15,6 +15,10 @@ struct ProgramRun {
   int signal = 0;
   /// The limit at which it was aborted, if any.
   std::optional<Crash::Kind> limit;
+
+  /// Why the run says nothing about its input: the program could not be
+  /// started, or was stopped from outside. Else empty.
+  std::string whyNotRun() const;
 };
 
 /// `command[0]` is a path. The time limit starts anew whenever the program
@@ -30,4 +34,4 @@ std::optional<Crash> crashOf(const ProgramRun &run);
 
 } // namespace accfuzz
 
-#endif // ACCFUZZ_ORACLES_TOOL_PROGRAM_H
+#endif // ACCFUZZ_SUPPORT_PROGRAM_H
