@@ -47,7 +47,7 @@ static void fillUpdate(Generator &generator, Draft &update, Choices &choices) {
   });
 }
 
-/// Inside a capture, the clauses are the capture's.
+/// Ops inside a capture may have no clauses of their own.
 static void decideNoClauses(Draft &draft) {
   for (const ValueSpec &group : draft.op.spec->operands)
     if (group.arity == Arity::Optional)
@@ -85,7 +85,7 @@ static void fillCapture(const AtomicOps &ops, Generator &generator,
 }
 
 /// Prepares an op unless a capture has done so.
-static OpRule::Hook standingAlone(const OpRule::Hook &prepare) {
+static OpRule::Hook unlessInCapture(const OpRule::Hook &prepare) {
   return [=](Generator &generator, Draft &draft, Choices &choices) {
     if (!draft.isDecided("x"))
       prepare(generator, draft, choices);
@@ -97,10 +97,10 @@ std::vector<OpRule> atomicRules(const AtomicOps &ops) {
   return {
       {.ops = {ops.read},
        .needs = {"x", "v"},
-       .prepare = standingAlone(prepareRead)},
+       .prepare = unlessInCapture(prepareRead)},
       {.ops = {ops.write},
        .needs = {"x", "expr"},
-       .prepare = standingAlone(prepareWrite)},
+       .prepare = unlessInCapture(prepareWrite)},
       {.ops = {ops.update}, .needs = {"x", "region"}, .regions = fillUpdate},
       {.ops = {ops.capture},
        .needs = {"region", addressOf(ops.read), addressOf(ops.write),

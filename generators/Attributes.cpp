@@ -26,15 +26,15 @@ static std::string generateNumber(StringRef type, Choices &choices) {
 }
 
 static int64_t withinLimits(int64_t value, const AttrKind &kind) {
-  return std::min(std::max(value, kind.least.value_or(value)),
-                  kind.most.value_or(INT64_MAX));
+  return std::min(std::max(value, kind.min.value_or(value)),
+                  kind.max.value_or(INT64_MAX));
 }
 
 static std::string generateInteger(const AttrKind &kind, Choices &choices) {
   std::string number;
   if (!kind.enumeration.enumerants.empty())
     number = itostr(choices.pick(kind.enumeration.enumerants).value);
-  else if (kind.least || kind.most)
+  else if (kind.min || kind.max)
     number = itostr(withinLimits(choices.pick({1, 2, 4, 0, 64}), kind));
   else
     number = generateNumber(kind.type, choices);
@@ -76,7 +76,7 @@ static std::string generateList(const Grammar &grammar, const AttrKind &kind,
                                 Choices &choices) {
   SmallVector<std::string> elements(withinLimits(choices.between(1, 3), kind));
   for (std::string &element : elements) {
-    element = kind.shape == AttrKind::DenseArray
+    element = kind.tag == AttrKind::DenseArray
                   ? generateNumber(kind.type, choices)
                   : generateAttribute(grammar, kind.element[0], choices);
     if (element.empty())
@@ -87,7 +87,7 @@ static std::string generateList(const Grammar &grammar, const AttrKind &kind,
 
 std::string generateAttribute(const Grammar &grammar, const AttrKind &kind,
                               Choices &choices) {
-  switch (kind.shape) {
+  switch (kind.tag) {
   case AttrKind::Unknown:
     return kind.isAnything() ? choices.pick({"1 : i32", "1 : i64", "\"a\"",
                                              "1.5 : f32", "[]"})
@@ -125,14 +125,14 @@ std::string generateAttribute(const Grammar &grammar, const AttrKind &kind,
     return grammar.types.empty() ? "i32" : choices.pick(grammar.types).text;
   case AttrKind::Array:
   case AttrKind::DenseArray: {
-    // The one array of anything that is sure to have the right elements.
-    if (kind.shape == AttrKind::Array && kind.element[0].isAnything() &&
+    // With an unknown element kind, only the empty array is sure to be valid.
+    if (kind.tag == AttrKind::Array && kind.element[0].isAnything() &&
         choices.oneIn(2))
       return "[]";
     std::string list = generateList(grammar, kind, choices);
     if (list.empty())
       return {};
-    return kind.shape == AttrKind::Array
+    return kind.tag == AttrKind::Array
                ? "[" + list + "]"
                : "array<" + kind.type + ": " + list + ">";
   }
@@ -141,13 +141,13 @@ std::string generateAttribute(const Grammar &grammar, const AttrKind &kind,
   case AttrKind::Defined:
     return generateAttribute(grammar, *kind.definition, choices);
   }
-  llvm_unreachable("unknown shape");
+  llvm_unreachable("unknown tag");
 }
 
 /// A parameter as the attribute's own parser reads it.
 static std::string generateParameter(const Grammar &grammar,
                                      const AttrKind &kind, Choices &choices) {
-  if (kind.shape == AttrKind::Array)
+  if (kind.tag == AttrKind::Array)
     return generateList(grammar, kind, choices);
   return generateAttribute(grammar, kind, choices);
 }

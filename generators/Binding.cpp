@@ -73,7 +73,7 @@ static void bindDevices(Grammar &grammar) {
     grammar.devices.push_back(device.keyword);
 }
 
-/// Whether the op has `member` free, and of the kind that the clause stores.
+/// Whether the op has `member`, of the right kind and in no other clause.
 static bool offers(const OpSpec &spec, const ClauseRule &rule,
                    StringRef member) {
   if (spec.clauseOf(member))
@@ -85,8 +85,8 @@ static bool offers(const OpSpec &spec, const ClauseRule &rule,
     return false;
   const AttrKind &kind = attribute->kind;
   if (member == rule.segments)
-    return kind.shape == AttrKind::DenseArray;
-  return kind.shape == AttrKind::Array &&
+    return kind.tag == AttrKind::DenseArray;
+  return kind.tag == AttrKind::Array &&
          (member != rule.argumentKinds ||
           !enumerantsOf(kind.element[0].definition).empty());
 }
@@ -98,7 +98,7 @@ static void bindClauses(Grammar &grammar) {
             return offers(spec, rule, member);
           }))
         spec.clauses.push_back(&rule);
-  // Rules of one name stand in for each other.
+  // Rules of one name are alternatives, so one match is enough.
   for (const ClauseRule &rule : grammar.rules->clauses)
     if (none_of(grammar.ops,
                 [&](const OpSpec &spec) { return spec.clause(rule.name); }))

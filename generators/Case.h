@@ -27,12 +27,12 @@ struct ClauseEntry {
   bool operator==(const ClauseEntry &) const = default;
 };
 
-/// The intent behind a clause's parallel arrays.
+/// What a clause's parallel arrays mean.
 struct Clause {
   const ClauseRule *rule;
   std::vector<ClauseEntry> entries = {};
-  /// Why the arrays make no sense, if they do not. Only the keyword-only
-  /// entries are known then.
+  /// Why the arrays are malformed, if they are. Only the keyword-only entries
+  /// are known then.
   llvm::StringRef defect = {};
 
   bool hasKeyword(llvm::StringRef device) const;

@@ -17,7 +17,7 @@ namespace accfuzz {
 /// changes one part and leaves the rest alone.
 ///
 /// Zero is the simplest answer to every question, and missing bytes are zeros.
-/// A part that needs more answers than it has bytes stretches its own bytes.
+/// A part that runs out of bytes goes on with a PRNG seeded from them.
 class Choices {
 public:
   static constexpr size_t partSize = 4;
@@ -63,7 +63,7 @@ public:
 
 private:
   Choices take(size_t size);
-  uint64_t stretch();
+  uint64_t nextRandom();
 
   llvm::ArrayRef<uint8_t> bytes;
   uint64_t state = 0;

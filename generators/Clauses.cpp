@@ -204,22 +204,22 @@ SmallVector<StringRef> defectsOf(const Case &source, const Op &op) {
   return defects;
 }
 
-void mendDefects(Case &source, StringRef spared) {
-  auto needsMending = [&](StringRef defect) {
-    return !defect.empty() && defect != spared;
+void repairDefects(Case &source, StringRef kept) {
+  auto needsRepair = [&](StringRef defect) {
+    return !defect.empty() && defect != kept;
   };
   source.module.walk([&](Op &op) {
     if (!op.spec)
       return;
     for (Clause &clause : op.clauses)
-      if (needsMending(clause.defect))
+      if (needsRepair(clause.defect))
         encodeClause(*source.grammar, op, clause);
 
     for (const OpRule *rule : op.spec->rules)
-      if (rule->defect && needsMending(rule->defect(source, op)))
-        rule->mend(source, op);
+      if (rule->defect && needsRepair(rule->defect(source, op)))
+        rule->repair(source, op);
     // There may be no operand to keep, so it becomes an op of no dialect.
-    if (needsMending(wrongArity) && hasWrongArity(op)) {
+    if (needsRepair(wrongArity) && hasWrongArity(op)) {
       op.name = "mended.op";
       op.spec = nullptr;
       op.clauses.clear();

@@ -1,4 +1,4 @@
-/// Between a clause's intent and the parallel arrays that store it.
+/// Converts between a clause's entries and the parallel arrays that store them.
 
 #ifndef ACCFUZZ_GENERATORS_CLAUSES_H
 #define ACCFUZZ_GENERATORS_CLAUSES_H
@@ -29,7 +29,7 @@ std::string shapeOf(const Grammar &grammar, const Op &op, const Clause &clause);
 /// Removes each clause whose shape is listed. Returns whether there was one.
 bool removeShapes(Case &source, const llvm::StringSet<> &shapes);
 
-/// What is malformed about the op, in words: arrays that do not run parallel,
+/// What is malformed about the op, in words: parallel arrays of unequal length,
 /// and the like.
 llvm::SmallVector<llvm::StringRef> defectsOf(const Case &source, const Op &op);
 
@@ -38,8 +38,8 @@ bool hasWrongArity(const Op &op);
 inline constexpr llvm::StringRef wrongArity =
     "a single operand whose segment size is not 1";
 
-/// Removes every defect but `spared`.
-void mendDefects(Case &source, llvm::StringRef spared = {});
+/// Removes every defect but `kept`.
+void repairDefects(Case &source, llvm::StringRef kept = {});
 
 /// The same case with two device types exchanged in every property.
 Case withDevicesSwapped(Case source, llvm::StringRef one,

@@ -1,4 +1,4 @@
-/// Evaluates ODS's type predicates, which are C++, on the palette.
+/// Evaluates ODS's type predicates, which are C++, on the type pool.
 
 #include "generators/Types.h"
 #include "llvm/ADT/STLExtras.h"
@@ -13,12 +13,12 @@ namespace {
 /// A call to a dialect's own function can only be guessed at.
 enum Answer { No, Unlikely, Likely, Yes };
 
-/// For each palette entry: the type that is asked about, or null for none.
+/// For each type of the pool: the type that the predicate tests, or null.
 using Subjects = std::vector<const TypeInfo *>;
 using Answers = std::vector<Answer>;
 
 struct Evaluator {
-  ArrayRef<TypeInfo> palette;
+  ArrayRef<TypeInfo> pool;
 
   Answers evaluate(StringRef code, const Subjects &subjects) const;
   Answers evaluateTest(StringRef test, const Subjects &subjects) const;
@@ -52,7 +52,7 @@ static StringRef unqualified(StringRef name) {
   return name.substr(name.rfind(':') + 1).trim();
 }
 
-static Answer surely(bool isTrue) { return isTrue ? Yes : No; }
+static Answer yesOrNo(bool isTrue) { return isTrue ? Yes : No; }
 
 /// A test of a shape, such as `getRank() == 2`; nothing if `test` is none.
 static std::optional<Answer> answerOnShape(StringRef test,
@@ -60,9 +60,9 @@ static std::optional<Answer> answerOnShape(StringRef test,
   const auto &shape = type.shape;
   bool isStatic = shape && all_of(*shape, [](int64_t n) { return n >= 0; });
   if (test.ends_with("hasRank()"))
-    return surely(shape.has_value());
+    return yesOrNo(shape.has_value());
   if (test.ends_with("hasStaticShape()"))
-    return surely(isStatic);
+    return yesOrNo(isStatic);
   if (test.contains("Scalable"))
     return No;
 
@@ -79,10 +79,10 @@ static std::optional<Answer> answerOnShape(StringRef test,
                          : std::accumulate(shape->begin(), shape->end(),
                                            int64_t{1}, std::multiplies());
   if (relation == "!=")
-    return surely(value != limit);
-  return surely(relation.contains(value < limit   ? '<'
-                                  : value > limit ? '>'
-                                                  : '='));
+    return yesOrNo(value != limit);
+  return yesOrNo(relation.contains(value < limit   ? '<'
+                                   : value > limit ? '>'
+                                                   : '='));
 }
 
 /// Whether a function's name has a word for the type, as `isCompatibleVector`
@@ -99,7 +99,7 @@ static bool mentions(StringRef function, const TypeInfo &type) {
 }
 
 /// Whether nearly every dialect takes the type.
-static bool isPlain(const TypeInfo &type) {
+static bool isCommonScalar(const TypeInfo &type) {
   return type.is("isSignlessInteger()") || type.is("FloatType");
 }
 
@@ -114,7 +114,7 @@ bool Evaluator::isA(const TypeInfo &type, StringRef qualified) const {
   auto isBuiltin = [&](const TypeInfo &each) {
     return each.text[0] != '!' && each.is(name);
   };
-  if (none_of(palette, isOwn) || none_of(palette, isBuiltin))
+  if (none_of(pool, isOwn) || none_of(pool, isBuiltin))
     return true;
   return isBuiltin(type) == qualified.trim().ends_with(("mlir::" + name).str());
 }
@@ -125,10 +125,10 @@ Subjects Evaluator::subjectsOf(StringRef code, Subjects subjects) const {
     for (const TypeInfo *&subject : subjects) {
       if (!subject || (code.contains("OrSelf") && !subject->is("ShapedType")))
         continue;
-      const TypeInfo *element = find_if(palette, [&](const TypeInfo &type) {
+      const TypeInfo *element = find_if(pool, [&](const TypeInfo &type) {
         return type.text == subject->element;
       });
-      subject = element == palette.end() ? nullptr : element;
+      subject = element == pool.end() ? nullptr : element;
     }
   return subjects;
 }
@@ -146,7 +146,7 @@ Answers Evaluator::evaluateTest(StringRef test, const Subjects &outer) const {
   SmallVector<StringRef> classes;
   if (callee.contains("isa<") || callee.contains("hasTrait<"))
     callee.split('<').second.rsplit('>').first.split(classes, ',');
-  else if (any_of(palette, [&](auto &type) { return type.is(method); }) ||
+  else if (any_of(pool, [&](auto &type) { return type.is(method); }) ||
            method.contains("Integer(") || method.starts_with("isF") ||
            method.starts_with("isBF"))
     classes.push_back(method);
@@ -157,14 +157,14 @@ Answers Evaluator::evaluateTest(StringRef test, const Subjects &outer) const {
   StringRef function = unqualified(callee);
   StringRef owner = unqualified(callee.rsplit("::").first);
   bool namesTypes =
-      isCall && classes.empty() && any_of(palette, [&](const TypeInfo &type) {
+      isCall && classes.empty() && any_of(pool, [&](const TypeInfo &type) {
         return mentions(function, type);
       });
   auto answer = [&](const TypeInfo &type) {
     if (test == "true" || test == "false")
-      return surely(test == "true");
+      return yesOrNo(test == "true");
     if (!classes.empty())
-      return surely(
+      return yesOrNo(
           any_of(classes, [&](StringRef name) { return isA(type, name); }));
     if (std::optional<Answer> known = answerOnShape(test, type))
       return *known;
@@ -173,13 +173,13 @@ Answers Evaluator::evaluateTest(StringRef test, const Subjects &outer) const {
     bool isOwn =
         StringRef(type.text).starts_with_insensitive(("!" + owner + ".").str());
     bool seemsSo =
-        namesTypes ? mentions(function, type) : isPlain(type) || isOwn;
+        namesTypes ? mentions(function, type) : isCommonScalar(type) || isOwn;
     bool isSimple = !type.shape || type.shape->size() < 2;
     return seemsSo && isSimple ? Likely : Unlikely;
   };
   Answers answers;
   for (const TypeInfo *subject : subjects)
-    answers.push_back(subject ? answer(*subject) : surely(test == "true"));
+    answers.push_back(subject ? answer(*subject) : yesOrNo(test == "true"));
   return answers;
 }
 
@@ -190,7 +190,7 @@ Answers Evaluator::evaluate(StringRef code, const Subjects &subjects) const {
     if (parts.size() < 2)
       continue;
     bool isOr = connective == "||";
-    Answers all(subjects.size(), surely(!isOr));
+    Answers all(subjects.size(), yesOrNo(!isOr));
     for (StringRef part : parts) {
       Answers term = evaluate(part, subjects);
       for (auto [sum, one] : zip(all, term))
@@ -210,10 +210,10 @@ Answers Evaluator::evaluate(StringRef code, const Subjects &subjects) const {
 }
 
 TypeConstraint TypeConstraint::evaluate(StringRef condition,
-                                        ArrayRef<TypeInfo> palette) {
+                                        ArrayRef<TypeInfo> pool) {
   Subjects all;
-  append_range(all, make_pointer_range(palette));
-  Answers answers = Evaluator{palette}.evaluate(condition, all);
+  append_range(all, make_pointer_range(pool));
+  Answers answers = Evaluator{pool}.evaluate(condition, all);
   TypeConstraint allowed;
   for (auto [type, answer] : zip(all, answers))
     if (answer != No)

@@ -4,7 +4,7 @@
 
 #include "generators/Attributes.h"
 #include "generators/Clauses.h"
-#include "generators/Customs.h"
+#include "generators/Heuristics.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -71,9 +71,9 @@ const Op &Generator::emit(Draft draft, Choices &choices) {
     return applied;
   };
   apply(&OpRule::prepare);
-  if (spec.isUnruled()) {
+  if (spec.hasNoRules()) {
     Choices part = choices.takePart();
-    prepareByCustom(*this, draft, part);
+    prepareHeuristically(*this, draft, part);
   }
   fillMembers(draft, choices);
   apply(&OpRule::adjust);
@@ -82,8 +82,8 @@ const Op &Generator::emit(Draft draft, Choices &choices) {
       encodeClause(grammar, draft.op, clause);
   if (!apply(&OpRule::regions)) {
     Choices part = choices.takePart();
-    if (spec.isUnruled())
-      fillRegionsByCustom(*this, draft, part);
+    if (spec.hasNoRules())
+      fillRegionsHeuristically(*this, draft, part);
     else
       for (unsigned region = 0; region < spec.regions.size(); ++region)
         fillRegion(draft, region, {}, {}, part);
@@ -102,16 +102,16 @@ const Op &Generator::emit(Draft draft, Choices &choices) {
 
 const Op &Generator::append(Op op) {
   const Op &placed = scope.block->ops.emplace_back(std::move(op));
-  definers.resize(result.values.size());
+  definingOps.resize(result.values.size());
   for (ValueId value : placed.results) {
-    definers[value] = &placed;
+    definingOps[value] = &placed;
     scope.visible.push_back(value);
   }
   return placed;
 }
 
-const Op *Generator::definerOf(ValueId value) const {
-  return value < definers.size() ? definers[value] : nullptr;
+const Op *Generator::definingOp(ValueId value) const {
+  return value < definingOps.size() ? definingOps[value] : nullptr;
 }
 
 const std::list<Op> &Generator::topLevelOps() const {
@@ -140,7 +140,7 @@ ValueId Generator::freshValue(const std::string &type, Choices &choices) {
     if (type[0] == '!' && spec.results.size() == 1 &&
         spec.results[0].types.size() == 1 &&
         spec.results[0].types[0]->text == type &&
-        spec.results[0].arity == Arity::One && !spec.isDoubtful() &&
+        spec.results[0].arity == Arity::One && !spec.mayFailVerifier() &&
         spec.parents.empty() && !scope.ancestors.empty() &&
         scope.ancestors.size() < maxDepth && !choices.oneIn(8)) {
       // Counted as nesting, since an op may need a value of the type it makes.
@@ -154,7 +154,7 @@ ValueId Generator::freshValue(const std::string &type, Choices &choices) {
   bool isConstant = type[0] == 'i' && (!scope.entry || choices.oneIn(4));
   if (isConstant) {
     std::string text = generateAttribute(
-        grammar, {.shape = AttrKind::Integer, .type = type}, choices);
+        grammar, {.tag = AttrKind::Integer, .type = type}, choices);
     append({.name = "arith.constant",
             .results = {value},
             .properties = {{"value", std::move(text)}}});
@@ -235,9 +235,9 @@ void Generator::fillRegion(Draft &owner, unsigned index,
                            ArrayRef<std::string> yieldTypes, Choices &choices) {
   const OpSpec &spec = *owner.op.spec;
   unsigned statements = owner.isStatement ? choices.below(3) : 0;
-  const RegionSpec &shape =
+  const RegionSpec &regionSpec =
       spec.regions[std::min<size_t>(index, spec.regions.size() - 1)];
-  bool isSingle = shape.singleBlock || !choices.oneIn(6);
+  bool isSingle = regionSpec.singleBlock || !choices.oneIn(6);
   Region &region = owner.op.regions[index];
   region.resize(isSingle ? 1 : choices.between(2, 3));
   for (const std::string &type : argumentTypes) {

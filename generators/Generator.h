@@ -14,7 +14,8 @@ Case generateCase(const Grammar &grammar, Choices choices);
 /// The case that `accfuzz generate` gives for a seed.
 Case generateCase(const Grammar &grammar, uint64_t seed);
 
-/// An op in the making. What a rule has decided, the generator leaves alone.
+/// An op under construction. What a rule has decided, the generator leaves
+/// alone.
 struct Draft {
   Op op;
   /// Empty until decided.
@@ -22,7 +23,7 @@ struct Draft {
   /// Whether its regions may take further statements from the input.
   bool isStatement = false;
   llvm::SmallVector<llvm::StringRef> decided = {};
-  /// An op that its first region must hold, then one that this must hold, ….
+  /// A chain of ops to nest in its first region, outermost first.
   llvm::SmallVector<const OpSpec *, 2> descendants = {};
 
   void setGroup(llvm::StringRef name, Values values);
@@ -32,7 +33,7 @@ struct Draft {
   bool isDecided(llvm::StringRef name) const;
 };
 
-/// What rules build with. Ops are appended to the block being filled.
+/// The builder that rules use. Ops are appended to the block being filled.
 class Generator {
 public:
   Generator(const Grammar &grammar, Choices input);
@@ -51,13 +52,13 @@ public:
   ValueId freshValue(const std::string &type, Choices &choices);
   /// A value that the draft's operand group accepts.
   ValueId valueFor(const Draft &draft, llvm::StringRef group, Choices &choices);
-  /// A type for an operand or result group, counted in that order, that agrees
-  /// with the groups that are tied to it and have theirs. `resultTypes` has an
-  /// entry for each result group so far.
+  /// A type for an operand or result group, counted in that order, that keeps
+  /// the op's type relations with the groups already typed. `resultTypes` has
+  /// an entry for each result group so far.
   std::string typeFor(const Draft &draft, unsigned group, Choices &choices,
                       llvm::ArrayRef<std::string> resultTypes = {}) const;
   /// Null for a block argument.
-  const Op *definerOf(ValueId value) const;
+  const Op *definingOp(ValueId value) const;
   /// The ops at the top of the module so far.
   const std::list<Op> &topLevelOps() const;
 
@@ -102,10 +103,10 @@ private:
 
   Choices input;
   Scope scope;
-  std::vector<const Op *> definers;
+  std::vector<const Op *> definingOps;
   unsigned statementsLeft = 64;
   unsigned symbolCount = 0;
-  bool hasDoubtfulOp = false;
+  bool hasRiskyOp = false;
 };
 
 } // namespace accfuzz

@@ -1,6 +1,6 @@
 #include "generators/Grammar.h"
 
-#include "generators/Palette.h"
+#include "generators/TypePool.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/JSON.h"
@@ -84,7 +84,7 @@ static std::vector<std::string> strings(const json::Object &object,
 
 static AttrKind loadKind(const json::Object &object) {
   AttrKind kind;
-  kind.shape = static_cast<AttrKind::Class>(*object.getInteger("shape"));
+  kind.tag = static_cast<AttrKind::Tag>(*object.getInteger("tag"));
   kind.type = text(object, "type");
   kind.className = text(object, "class");
   kind.enumeration.separator = text(object, "separator");
@@ -93,8 +93,8 @@ static AttrKind loadKind(const json::Object &object) {
         return EnumSpec::Enumerant{text(enumerant, "keyword"),
                                    *enumerant.getInteger("value")};
       });
-  kind.least = object.getInteger("least");
-  kind.most = object.getInteger("most");
+  kind.min = object.getInteger("min");
+  kind.max = object.getInteger("max");
   kind.condition = text(object, "condition");
   kind.element = mapObjects(object, "element", loadKind);
   return kind;
@@ -147,10 +147,11 @@ static OpSpec loadOp(const json::Object &object,
     return SuccessorSpec{text(successor, "name"),
                          *successor.getBoolean("isVariadic")};
   };
-  auto loadTie = [](const json::Object &tie) {
-    return TypeTie{static_cast<TypeTie::Kind>(*tie.getInteger("kind")),
-                   static_cast<unsigned>(*tie.getInteger("from")),
-                   static_cast<unsigned>(*tie.getInteger("to"))};
+  auto loadRelation = [](const json::Object &relation) {
+    return TypeRelation{
+        static_cast<TypeRelation::Kind>(*relation.getInteger("kind")),
+        static_cast<unsigned>(*relation.getInteger("from")),
+        static_cast<unsigned>(*relation.getInteger("to"))};
   };
   return {.name = text(object, "name"),
           .className = text(object, "class"),
@@ -160,7 +161,7 @@ static OpSpec loadOp(const json::Object &object,
           .nativeProperties = mapObjects(object, "properties", loadAttribute),
           .regions = mapObjects(object, "regions", loadRegion),
           .successors = mapObjects(object, "successors", loadSuccessor),
-          .ties = mapObjects(object, "ties", loadTie),
+          .relations = mapObjects(object, "relations", loadRelation),
           .traits = strings(object, "traits"),
           .parents = strings(object, "parents"),
           .terminator = text(object, "terminator"),
@@ -172,16 +173,16 @@ static OpSpec loadOp(const json::Object &object,
 void Grammar::resolve(AttrKind &kind) const {
   for (AttrKind &element : kind.element)
     resolve(element);
-  if (kind.shape == AttrKind::Type)
+  if (kind.tag == AttrKind::Type)
     kind.allowed = TypeConstraint::evaluate(
         kind.condition.empty() ? "true" : kind.condition, types);
-  if (kind.shape != AttrKind::Defined)
+  if (kind.tag != AttrKind::Defined)
     return;
   for (const AttrDefinition &definition : attributes)
     if (definition.className == kind.className)
       kind.definition = &definition;
   if (!kind.definition)
-    kind.shape = AttrKind::Unknown;
+    kind.tag = AttrKind::Unknown;
 }
 
 Expected<std::unique_ptr<Grammar>> Grammar::load(StringRef json,
@@ -210,7 +211,8 @@ Expected<std::unique_ptr<Grammar>> Grammar::load(StringRef json,
   });
   SetVector<StringRef> conditions;
   collectConditions(*root.get("ops"), conditions);
-  grammar->types = makePalette(*grammar, definitions, conditions.getArrayRef());
+  grammar->types =
+      makeTypePool(*grammar, definitions, conditions.getArrayRef());
   for (const TypeInfo &type : grammar->types)
     grammar->typesByText[type.text] = &type;
   for_each(grammar->attributes, resolveParameters);

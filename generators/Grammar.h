@@ -30,7 +30,7 @@ struct AttrDefinition;
 
 /// The set of attributes that a property or parameter may hold.
 struct AttrKind {
-  enum Class {
+  enum Tag {
     Unknown,
     Unit,
     Bool,
@@ -48,7 +48,7 @@ struct AttrKind {
     Dictionary,
     Elements
   };
-  Class shape = Unknown;
+  Tag tag = Unknown;
   /// Of a number or a dense array's elements. Empty for a C++ integer.
   std::string type;
   /// The C++ class of a `Defined` attribute.
@@ -59,7 +59,7 @@ struct AttrKind {
   /// One entry, for an `Array`.
   std::vector<AttrKind> element;
   /// Limits on an integer's value, or on an array's length.
-  std::optional<int64_t> least, most;
+  std::optional<int64_t> min, max;
   /// The predicate on a `Type`, and the types that meet it.
   std::string condition;
   TypeConstraint allowed;
@@ -115,12 +115,12 @@ struct SuccessorSpec {
 };
 
 /// How a trait relates the types of two operand or result groups.
-struct TypeTie {
+struct TypeRelation {
   enum Kind {
     Same,
     SameElement,
     SameShape,
-    /// `to` is what `from` holds.
+    /// `to` is the element type of `from`.
     ElementOf,
     /// `to` is `i1`, in the shape of `from`.
     BoolOf
@@ -140,7 +140,7 @@ struct OpSpec {
   std::vector<AttrSpec> nativeProperties;
   std::vector<RegionSpec> regions;
   std::vector<SuccessorSpec> successors;
-  std::vector<TypeTie> ties;
+  std::vector<TypeRelation> relations;
   std::vector<std::string> traits;
   /// The ops that may hold this one; empty for any.
   std::vector<std::string> parents;
@@ -160,10 +160,10 @@ struct OpSpec {
 
   bool hasTrait(llvm::StringRef trait) const;
   bool hasOperandSegments() const;
-  /// Whether no rule speaks of the op, so that the generator goes by custom.
-  bool isUnruled() const { return rules.empty() && clauses.empty(); }
-  /// Whether it has a verifier too, so that the op may well come out invalid.
-  bool isDoubtful() const { return hasVerifier && isUnruled(); }
+  /// The generator then falls back on heuristics.
+  bool hasNoRules() const { return rules.empty() && clauses.empty(); }
+  /// Whether it has a C++ verifier that no rule describes.
+  bool mayFailVerifier() const { return hasVerifier && hasNoRules(); }
   std::optional<unsigned> operandIndex(llvm::StringRef group) const;
   const AttrSpec *attribute(llvm::StringRef attributeName) const;
   /// Whether that attribute wraps an enum with this keyword.
@@ -195,7 +195,7 @@ public:
   std::vector<const OpSpec *> statements;
   /// The dialect's own attributes, and those of others that it includes.
   std::vector<AttrDefinition> attributes;
-  /// The palette that every type is drawn from.
+  /// The pool that every type is drawn from.
   std::vector<TypeInfo> types;
   /// The attribute that says which device a clause is for, or null.
   const AttrDefinition *deviceType = nullptr;

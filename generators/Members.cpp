@@ -1,7 +1,7 @@
 /// Fills in one op's clauses, operands, properties and results.
 
 #include "generators/Attributes.h"
-#include "generators/Customs.h"
+#include "generators/Heuristics.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -82,9 +82,9 @@ void Generator::fillClause(Draft &draft, Clause &clause, Choices choices) {
 }
 
 /// The odds against each member that may be left out. A verifier that no rule
-/// describes refuses most combinations, so it gets about one at a time.
+/// describes rejects most combinations, so it gets about one at a time.
 static unsigned oddsFor(const OpSpec &spec) {
-  if (!spec.isDoubtful())
+  if (!spec.mayFailVerifier())
     return 3;
   auto isOptional = [](const ValueSpec &each) {
     return each.arity != Arity::One;
@@ -99,10 +99,10 @@ static unsigned countFor(const OpSpec &spec, const ValueSpec &group,
                          Choices &choices) {
   if (group.arity == Arity::One)
     return 1;
-  // An op that has one list and nothing else is there for that list.
-  bool isAll = spec.isDoubtful() && spec.operands.size() == 1 &&
-               &group == spec.operands.data();
-  if (!choices.oneIn(isAll ? 2 : oddsFor(spec)))
+  // A variadic group that is the op's only one is seldom meant to be empty.
+  bool isOnlyList = spec.mayFailVerifier() && spec.operands.size() == 1 &&
+                    &group == spec.operands.data();
+  if (!choices.oneIn(isOnlyList ? 2 : oddsFor(spec)))
     return 0;
   return group.arity == Arity::Optional ? 1 : choices.between(1, 3);
 }
@@ -133,11 +133,11 @@ void Generator::fillOperands(Draft &draft, Choices &choices) {
   }
 }
 
-/// Whether ODS says too little of the attribute to trust what is made of it.
-static bool isVague(const AttrKind &kind) {
-  return kind.shape == AttrKind::Array
-             ? isVague(kind.element[0])
-             : kind.isAnything() || kind.shape > AttrKind::Float;
+/// Whether ODS says so little that a generated value is likely to be invalid.
+static bool isUnderspecified(const AttrKind &kind) {
+  return kind.tag == AttrKind::Array
+             ? isUnderspecified(kind.element[0])
+             : kind.isAnything() || kind.tag > AttrKind::Float;
 }
 
 void Generator::fillAttributes(Draft &draft, Choices &choices) {
@@ -149,13 +149,13 @@ void Generator::fillAttributes(Draft &draft, Choices &choices) {
       continue;
     Choices part = choices.takePart();
     if (attribute.optional &&
-        (!part.oneIn(odds) ||
-         (isVague(attribute.kind) && !(spec.isUnruled() && part.oneIn(3)))))
+        (!part.oneIn(odds) || (isUnderspecified(attribute.kind) &&
+                               !(spec.hasNoRules() && part.oneIn(3)))))
       continue;
-    std::string text = spec.isDoubtful()
-                           ? modestAttribute(*this, draft, attribute.kind, part)
+    std::string text = spec.mayFailVerifier()
+                           ? simpleAttribute(*this, draft, attribute.kind, part)
                            : generateAttribute(grammar, attribute.kind, part);
-    if (attribute.kind.shape == AttrKind::SymbolName ||
+    if (attribute.kind.tag == AttrKind::SymbolName ||
         (attribute.name == "sym_name" && StringRef(text).starts_with("\"")))
       text = "\"s" + std::to_string(symbolCount++) +
              (part.oneIn(8) ? text.substr(1) : "\"");
@@ -164,7 +164,7 @@ void Generator::fillAttributes(Draft &draft, Choices &choices) {
     draft.op.setProperty(attribute.name, std::move(text));
   }
   // A symbol need not declare its name.
-  if (spec.isUnruled() && spec.hasTrait("SymbolOpInterface") &&
+  if (spec.hasNoRules() && spec.hasTrait("SymbolOpInterface") &&
       !spec.attribute("sym_name"))
     draft.op.attributes.push_back(
         {"sym_name", "\"s" + std::to_string(symbolCount++) + "\""});

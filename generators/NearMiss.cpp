@@ -11,9 +11,8 @@ using namespace llvm;
 namespace accfuzz {
 namespace {
 
-/// Each method damages `op`, or returns false if the op has nothing to damage
-/// in that way.
-struct Vandal {
+/// Each method mutates `op`, or returns false if its mutation does not apply.
+struct Mutator {
   Case &source;
   Op &op;
   Choices &choices;
@@ -36,7 +35,7 @@ struct Vandal {
                  function_ref<void(SmallVector<StringRef> &, StringRef)> edit) {
     const AttrSpec *spec = pickAttribute([&](const AttrSpec &candidate) {
       return is_contained({AttrKind::Array, AttrKind::DenseArray},
-                          candidate.kind.shape) &&
+                          candidate.kind.tag) &&
              (mayAdd || !listElements(op.property(candidate.name)).empty());
     });
     std::string sample =
@@ -96,7 +95,7 @@ struct Vandal {
 
   bool danglingSymbol() {
     const AttrSpec *spec = pickAttribute([](const AttrSpec &candidate) {
-      return candidate.kind.shape == AttrKind::SymbolRef;
+      return candidate.kind.tag == AttrKind::SymbolRef;
     });
     if (spec)
       op.setProperty(spec->name, choices.pick({"@nowhere", "@f", "@f::@f"}));
@@ -270,37 +269,37 @@ struct Vandal {
 } // namespace
 
 StringRef breakOneRule(Case &source, Choices choices) {
-  static const std::pair<StringRef, bool (Vandal::*)()> damages[] = {
-      {"a missing property", &Vandal::dropProperty},
-      {"an empty array", &Vandal::emptyArray},
-      {"a short array", &Vandal::shortenArray},
-      {"a long array", &Vandal::lengthenArray},
-      {"another value for a property", &Vandal::changeProperty},
-      {"an attribute of the wrong kind", &Vandal::wrongKind},
-      {"a dangling symbol", &Vandal::danglingSymbol},
-      {"wrong segment sizes", &Vandal::wrongSegments},
-      {"a repeated device type", &Vandal::repeatDevice},
-      {"a block argument as operand", &Vandal::blockArgumentOperand},
-      {"a missing operand", &Vandal::dropOperand},
-      {"an extra operand", &Vandal::addOperand},
-      {"wrong results", &Vandal::changeResults},
-      {"a region with no block", &Vandal::dropBlocks},
-      {"a block that lacks ops", &Vandal::dropOps},
-      {"wrong region arguments", &Vandal::wrongRegionArguments},
-      {"an op in the wrong parent", &Vandal::wrongParent}};
+  static const std::pair<StringRef, bool (Mutator::*)()> mutations[] = {
+      {"a missing property", &Mutator::dropProperty},
+      {"an empty array", &Mutator::emptyArray},
+      {"a short array", &Mutator::shortenArray},
+      {"a long array", &Mutator::lengthenArray},
+      {"another value for a property", &Mutator::changeProperty},
+      {"an attribute of the wrong kind", &Mutator::wrongKind},
+      {"a dangling symbol", &Mutator::danglingSymbol},
+      {"wrong segment sizes", &Mutator::wrongSegments},
+      {"a repeated device type", &Mutator::repeatDevice},
+      {"a block argument as operand", &Mutator::blockArgumentOperand},
+      {"a missing operand", &Mutator::dropOperand},
+      {"an extra operand", &Mutator::addOperand},
+      {"wrong results", &Mutator::changeResults},
+      {"a region with no block", &Mutator::dropBlocks},
+      {"a block that lacks ops", &Mutator::dropOps},
+      {"wrong region arguments", &Mutator::wrongRegionArguments},
+      {"an op in the wrong parent", &Mutator::wrongParent}};
 
   // Listed once for each of its clauses too, since those have more rules.
-  std::vector<Op *> victims;
+  std::vector<Op *> targets;
   for (Op *op : source.ops())
     if (op->spec)
-      victims.insert(victims.end(), 1 + op->clauses.size(), op);
-  if (victims.empty())
+      targets.insert(targets.end(), 1 + op->clauses.size(), op);
+  if (targets.empty())
     return {};
-  Vandal vandal{source, *choices.pick(victims), choices};
-  size_t first = choices.below(std::size(damages));
-  for (size_t i = 0; i < std::size(damages); ++i)
-    if (auto [name, damage] = damages[(first + i) % std::size(damages)];
-        (vandal.*damage)())
+  Mutator mutator{source, *choices.pick(targets), choices};
+  size_t first = choices.below(std::size(mutations));
+  for (size_t i = 0; i < std::size(mutations); ++i)
+    if (auto [name, mutate] = mutations[(first + i) % std::size(mutations)];
+        (mutator.*mutate)())
       return name;
   return {};
 }
@@ -309,7 +308,7 @@ void repeatOneDevice(Case &source, Choices choices) {
   std::vector<Op *> ops = source.ops();
   choices.shuffle(ops);
   for (Op *op : ops)
-    if (Vandal{source, *op, choices}.repeatDevice())
+    if (Mutator{source, *op, choices}.repeatDevice())
       return;
 }
 

@@ -8,7 +8,7 @@
 
 namespace accfuzz {
 
-/// Damages one op of the dialect in one way. Returns what it did, or nothing if
+/// Mutates one op of the dialect in one way. Returns what it did, or nothing if
 /// the case has no such op. The op's clauses are not decoded again: they mean
 /// something only once MLIR has accepted the attributes' kinds.
 llvm::StringRef breakOneRule(Case &source, Choices choices);

@@ -66,7 +66,7 @@ struct OpRule {
   llvm::StringRef terminator;
   /// Decides members before the generator fills in the others.
   Hook prepare;
-  /// Mends what the generator filled in.
+  /// Corrects what the generator filled in.
   Hook adjust;
   /// Fills the regions.
   Hook regions;
@@ -75,7 +75,7 @@ struct OpRule {
   /// Names what is malformed about an op, beyond its clauses, or nothing.
   std::function<llvm::StringRef(const Case &, const Op &)> defect;
   /// Removes that defect.
-  std::function<void(Case &, Op &)> mend;
+  std::function<void(Case &, Op &)> repair;
 };
 
 /// How to spell a `custom<name>(…)`.
@@ -84,11 +84,11 @@ struct DirectiveRule {
   void (*spell)(Speller &, const FormatElement &);
   /// Keywords that the directive reads itself, to locate a parse error.
   std::vector<llvm::StringRef> keywords = {};
-  /// Whether `spell` can cope with this use of the directive; null for any.
+  /// Whether `spell` supports this use of the directive; null for any.
   bool (*fits)(const OpSpec &, const FormatElement &) = nullptr;
 };
 
-/// What a part of a rule needs, such as one row of a table. Hooks ask
+/// A precondition of one part of a rule, such as a row of a table. Hooks ask
 /// `Grammar::holds` before they use that part.
 struct Premise {
   /// For the note, such as "the pairing of acc.copyin and acc.delete".
@@ -96,7 +96,7 @@ struct Premise {
   Needs needs = {};
 };
 
-/// An interface that the dialect attaches to somebody else's type.
+/// An interface that the dialect attaches to another dialect's type.
 struct TypeInterfaceRule {
   llvm::StringRef interface, implementer;
 };

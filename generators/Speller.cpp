@@ -34,7 +34,7 @@ static bool canSpellElement(const OpSpec &spec, const FormatElement &element) {
       return is_contained({AttrKind::Unit, AttrKind::String,
                            AttrKind::SymbolName, AttrKind::SymbolRef,
                            AttrKind::Type, AttrKind::Array, AttrKind::Defined},
-                          attribute->kind.shape);
+                          attribute->kind.tag);
     auto isPlainGroup = [&](const ValueSpec &group) {
       return isNamed(group) && group.segments.empty();
     };
@@ -112,9 +112,9 @@ void Speller::spellVariable(StringRef name) {
   if (!attribute)
     return out.space().values(op.group(name));
   StringRef text = op.property(name);
-  if (text.empty() || attribute->kind.shape == AttrKind::Unit)
+  if (text.empty() || attribute->kind.tag == AttrKind::Unit)
     return;
-  if (attribute->kind.shape == AttrKind::SymbolName)
+  if (attribute->kind.tag == AttrKind::SymbolName)
     out.space() << (choices.oneIn(4) ? "@" + text.str()
                                      : symbolReference(text));
   else if (attribute->kind.definition && !choices.oneIn(4))

@@ -20,8 +20,8 @@ bool Generator::fitsHere(const OpSpec &spec) const {
   });
 }
 
-/// Whether something that the op cannot do without is beyond the generator.
-static bool isHopeless(const Grammar &grammar, const OpSpec &spec) {
+/// Whether the op requires a type or attribute that the generator cannot make.
+static bool cannotGenerate(const Grammar &grammar, const OpSpec &spec) {
   auto hasNoType = [](const ValueSpec &group) {
     return group.arity == Arity::One && group.types.empty();
   };
@@ -30,7 +30,7 @@ static bool isHopeless(const Grammar &grammar, const OpSpec &spec) {
     return !attribute.optional &&
            generateAttribute(grammar, attribute.kind, simplest).empty();
   };
-  return spec.isUnruled() &&
+  return spec.hasNoRules() &&
          (any_of(spec.operands, hasNoType) || any_of(spec.results, hasNoType) ||
           any_of(spec.attributes, hasNoValue));
 }
@@ -40,19 +40,19 @@ bool Generator::tryStatement(const OpSpec &spec, Choices &record) {
   SmallVector<const OpSpec *, 2> chain{&spec};
   while (!fitsHere(*chain[0])) {
     const OpSpec &child = *chain[0];
-    const OpSpec *parent = child.isUnruled() && !child.parents.empty()
+    const OpSpec *parent = child.hasNoRules() && !child.parents.empty()
                                ? grammar.op(child.parents[0])
                                : nullptr;
-    if (!parent || !parent->isUnruled() || parent->hasTrait("IsTerminator") ||
+    if (!parent || !parent->hasNoRules() || parent->hasTrait("IsTerminator") ||
         is_contained(chain, parent))
       return false;
     chain.insert(chain.begin(), parent);
   }
-  hasDoubtfulOp |= spec.isDoubtful();
+  hasRiskyOp |= spec.mayFailVerifier();
 
-  // An op that neither takes nor gives a value may be meant for the module.
+  // An op with no operands or results may belong at module level.
   std::optional<SaveAndRestore<Scope>> outer;
-  if (spec.isDoubtful() && spec.parents.empty() && spec.operands.empty() &&
+  if (spec.mayFailVerifier() && spec.parents.empty() && spec.operands.empty() &&
       spec.results.empty() && spec.regions.empty() &&
       !record.takePart().oneIn(3))
     outer.emplace(scope, Scope{.block = &result.module.regions[0][0]});
@@ -74,9 +74,10 @@ void Generator::statement() {
   if (count == 0)
     return;
   Choices part = record.takePart();
-  // Either would most likely spoil the case.
+  // Either would most likely make the case invalid.
   auto isRisky = [&](const OpSpec &spec) {
-    return isHopeless(grammar, spec) || (hasDoubtfulOp && spec.isDoubtful());
+    return cannotGenerate(grammar, spec) ||
+           (hasRiskyOp && spec.mayFailVerifier());
   };
   size_t first = part.below(count);
   for (unsigned tries = 8; isRisky(*grammar.statements[first]); --tries) {

@@ -55,7 +55,7 @@ static TypeInfo function(std::string text, std::string className,
           .inputs = std::move(inputs)};
 }
 
-std::vector<TypeInfo> builtinTypes() {
+std::vector<TypeInfo> commonTypes() {
   return {
       integer("i", "Signless", 32),
       {"index",
@@ -87,7 +87,7 @@ std::vector<TypeInfo> builtinTypes() {
   };
 }
 
-std::vector<TypeInfo> spareTypes() {
+std::vector<TypeInfo> extraTypes() {
   std::vector<TypeInfo> types{
       integer("i", "Signless", 16),
       integer("si", "Signed", 8),

@@ -1,4 +1,4 @@
-/// The palette of types, and which of them meet an ODS constraint.
+/// The pool of types, and which of them meet an ODS constraint.
 
 #ifndef ACCFUZZ_GENERATORS_TYPES_H
 #define ACCFUZZ_GENERATORS_TYPES_H
@@ -31,12 +31,12 @@ struct TypeInfo {
 };
 
 /// Upstream's common types, simplest first.
-std::vector<TypeInfo> builtinTypes();
+std::vector<TypeInfo> commonTypes();
 
 /// Further upstream types, for constraints that few of the common ones meet.
-std::vector<TypeInfo> spareTypes();
+std::vector<TypeInfo> extraTypes();
 
-/// The palette's types that an ODS predicate allows.
+/// The pool's types that an ODS predicate allows.
 struct TypeConstraint {
   /// Those that meet it, or seem to.
   std::vector<const TypeInfo *> types;
@@ -45,8 +45,8 @@ struct TypeConstraint {
 
   /// Evaluates `condition`, which is C++, as far as `TypeInfo` can answer.
   static TypeConstraint evaluate(llvm::StringRef condition,
-                                 llvm::ArrayRef<TypeInfo> palette);
-  /// The part whose types pass `test`.
+                                 llvm::ArrayRef<TypeInfo> pool);
+  /// The subset whose types pass `test`.
   TypeConstraint where(llvm::function_ref<bool(const TypeInfo &)> test) const;
   /// Null if there is none.
   const TypeInfo *pick(Choices &choices) const;

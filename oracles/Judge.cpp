@@ -71,7 +71,7 @@ static Verdict runOracles(const Subject &subject, const Plan &plan) {
 static Verdict judgeMended(const Subject &subject, StringRef spared,
                            const Plan &plan) {
   Case mended = subject.source;
-  mendDefects(mended, spared);
+  repairDefects(mended, spared);
   Subject rebuilt = subject.session->build(std::move(mended));
   return rebuilt.module ? runOracles(rebuilt, plan) : Verdict();
 }

@@ -199,7 +199,7 @@ static void addMemberEdits(const Op &op, std::vector<Edit> &edits) {
         owner.operands[g].clear();
         for (const OpRule *rule : owner.spec->rules)
           if (rule->defect && !rule->defect(edited, owner).empty())
-            rule->mend(edited, owner);
+            rule->repair(edited, owner);
       });
   }
   for (auto [p, property] : enumerate(op.properties)) {

@@ -137,13 +137,13 @@ static StringRef loopDefect(const Case &, const Op &loop) {
   return matches ? "" : "loop bounds without one induction variable each";
 }
 
-static void mendLoop(Case &source, Op &loop) {
+static void repairLoop(Case &source, Op &loop) {
   Values &induction = loop.regions[0][0].arguments;
   while (induction.size() < loop.group("lowerbound").size())
     induction.push_back(source.addValue("index"));
   if (induction.size() == loop.group("lowerbound").size())
     return;
-  // The surplus becomes values that the block defines for itself.
+  // Extra block arguments become results of a cast, so their uses stay valid.
   size_t kept = loop.group("lowerbound").size();
   loop.regions[0][0].ops.push_front(
       {.name = "builtin.unrealized_conversion_cast",
@@ -162,7 +162,7 @@ static void adjustQueues(Generator &, Draft &draft, Choices &) {
     op.setProperty("wait", "");
 }
 
-/// Some ops must say something: failing all else, they get `property`.
+/// Some ops need at least one clause, and get `property` if they have none.
 static OpRule neverEmpty(StringRef opName, StringRef property,
                          StringRef keyword) {
   auto adjust = [=](Generator &, Draft &draft, Choices &) {
@@ -199,7 +199,7 @@ std::vector<OpRule> accConstructRules() {
        .prepare = prepareLoop,
        .regions = fillLoop,
        .defect = loopDefect,
-       .mend = mendLoop},
+       .repair = repairLoop},
       {.ops = {"acc.enter_data", "acc.exit_data", "acc.wait"},
        .needs = {"asyncOperand", "async", "waitOperands"},
        .adjust = adjustQueues},

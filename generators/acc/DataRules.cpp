@@ -52,7 +52,7 @@ static void decideClause(Draft &draft, const Pairing &pairing,
 static void declareVariable(Generator &generator, Draft &entry,
                             const Pairing &pairing, Choices &choices) {
   ValueId var = generator.valueFor(entry, hostGroup(entry.op), choices);
-  if (generator.definerOf(var)) {
+  if (generator.definingOp(var)) {
     var = generator.result.addValue(generator.result.typeOf(var));
     std::string how =
         "#acc.declare<dataClause = acc_" + pairing.clause.str() + ">";
@@ -110,7 +110,7 @@ static void prepareEntry(Generator &generator, Draft &entry, Choices &choices) {
 }
 
 /// Decides what an exit op must share with its entry op.
-static void tieToEntry(Draft &exit, const Op &entry) {
+static void copyFromEntry(Draft &exit, const Op &entry) {
   exit.setGroup(deviceGroup(exit.op), entry.results);
   exit.setGroup(hostGroup(exit.op), Values(entry.group(hostGroup(entry))));
   for (StringRef name : {"varType", "dataClause", "modifiers"})
@@ -125,14 +125,14 @@ static void prepareExit(Generator &generator, Draft &exit, Choices &choices) {
   };
   if (const Pairing *pairing =
           pickPairing(generator.grammar, choices, endsHere))
-    tieToEntry(exit, emitEntry(generator, *pairing, choices));
+    copyFromEntry(exit, emitEntry(generator, *pairing, choices));
 }
 
 /// Emits the exit op of each data operand, as a copy of its entry op.
 static void emitExits(Generator &generator, const Op &construct,
                       Choices &choices) {
   for (ValueId operand : construct.group("dataClauseOperands")) {
-    const Op *definer = generator.definerOf(operand);
+    const Op *definer = generator.definingOp(operand);
     if (!definer)
       continue;
     const Op &entry = *definer;
@@ -145,7 +145,7 @@ static void emitExits(Generator &generator, const Op &construct,
         !generator.grammar.holds(pairing->premise))
       continue;
     Draft exit = generator.draft(pairing->exit);
-    tieToEntry(exit, entry);
+    copyFromEntry(exit, entry);
     exit.setGroup("bounds", Values(entry.group("bounds")));
     for (StringRef name : {"structured", "implicit", "name"})
       exit.setProperty(name, entry.property(name).str());
@@ -219,7 +219,7 @@ static void emitDeclareExit(Generator &generator, const Op &enter,
 }
 
 /// A global constructor or destructor holds one `declare` op and its data ops.
-static OpRule::Hook holds(StringRef declareOp) {
+static OpRule::Hook fillWithDeclare(StringRef declareOp) {
   return [=](Generator &generator, Draft &draft, Choices &choices) {
     if (choices.oneIn(4))
       return generator.fillRegion(draft, 0, {}, {}, choices);
@@ -247,8 +247,8 @@ std::vector<OpRule> accDataRules() {
       exitOps.push_back(pairing.exit);
   }
   const char *data = "dataClauseOperands";
-  auto moves = [&](std::vector<StringRef> ops, Use use, unsigned atLeast,
-                   decltype(OpRule::follow) follow = {}) {
+  auto dataRule = [&](std::vector<StringRef> ops, Use use, unsigned atLeast,
+                      decltype(OpRule::follow) follow = {}) {
     return OpRule{.ops = std::move(ops),
                   .needs = {data},
                   .prepare = entries(data, use, atLeast),
@@ -260,9 +260,9 @@ std::vector<OpRule> accDataRules() {
       {.ops = {"acc.bounds"},
        .needs = {"upperbound", "extent"},
        .adjust = requireExtent},
-      moves({"acc.parallel", "acc.serial", "acc.kernels", "acc.data",
-             "acc.kernel_environment"},
-            Structured, 0, emitExits),
+      dataRule({"acc.parallel", "acc.serial", "acc.kernels", "acc.data",
+                "acc.kernel_environment"},
+               Structured, 0, emitExits),
       privatizes({"privateOperands", "gangPrivateOperands"},
                  {"privatizationRecipes", "privatizations"},
                  "acc.private.recipe", Private),
@@ -274,23 +274,23 @@ std::vector<OpRule> accDataRules() {
       {.ops = {"acc.loop"},
        .needs = {"cacheOperands"},
        .prepare = entries("cacheOperands", Cache)},
-      moves({"acc.enter_data"}, Enter, 1),
-      moves({"acc.exit_data"}, Exit, 1, emitExits),
-      moves({"acc.update"}, Update, 1, emitExits),
-      moves({"acc.host_data"}, HostData, 1),
-      moves({"acc.declare"}, Declare, 1, emitExits),
-      moves({"acc.declare_enter"}, Declare, 1),
+      dataRule({"acc.enter_data"}, Enter, 1),
+      dataRule({"acc.exit_data"}, Exit, 1, emitExits),
+      dataRule({"acc.update"}, Update, 1, emitExits),
+      dataRule({"acc.host_data"}, HostData, 1),
+      dataRule({"acc.declare"}, Declare, 1, emitExits),
+      dataRule({"acc.declare_enter"}, Declare, 1),
       {.ops = {"acc.declare_enter"},
        .needs = {"token", "acc.declare_exit:token",
                  "acc.declare_exit:dataClauseOperands", data},
        .follow = emitDeclareExit},
-      moves({"acc.declare_exit"}, Undeclare, 1, emitExits),
+      dataRule({"acc.declare_exit"}, Undeclare, 1, emitExits),
       {.ops = {"acc.global_ctor"},
        .needs = {"region", "acc.declare_enter", "acc.terminator"},
-       .regions = holds("acc.declare_enter")},
+       .regions = fillWithDeclare("acc.declare_enter")},
       {.ops = {"acc.global_dtor"},
        .needs = {"region", "acc.declare_exit", "acc.terminator"},
-       .regions = holds("acc.declare_exit")},
+       .regions = fillWithDeclare("acc.declare_exit")},
   };
 }
 

@@ -13,8 +13,8 @@ namespace ods = mlir::tblgen;
 
 namespace accfuzz {
 
-static json::Object kindOf(AttrKind::Class shape) {
-  return json::Object{{"shape", static_cast<int>(shape)}};
+static json::Object kindOf(AttrKind::Tag tag) {
+  return json::Object{{"tag", static_cast<int>(tag)}};
 }
 
 static json::Object arrayOf(json::Object element) {
@@ -27,7 +27,7 @@ static bool isEnum(const Record &record) {
   return record.isSubClassOf("EnumInfo") || record.isSubClassOf("EnumAttrInfo");
 }
 
-static json::Object describeEnum(const Record &record, AttrKind::Class shape) {
+static json::Object describeEnum(const Record &record, AttrKind::Tag tag) {
   ods::EnumInfo info(record);
   json::Array enumerants;
   for (const ods::EnumCase &enumerant : info.getAllCases())
@@ -35,7 +35,7 @@ static json::Object describeEnum(const Record &record, AttrKind::Class shape) {
                                       {"value", enumerant.getValue()}});
   if (enumerants.empty())
     return kindOf(AttrKind::Unknown);
-  json::Object kind = kindOf(shape);
+  json::Object kind = kindOf(tag);
   kind["enumerants"] = std::move(enumerants);
   if (record.getValue("separator"))
     kind["separator"] = record.getValueAsString("separator").str();
@@ -59,8 +59,8 @@ static json::Object describeStorage(StringRef cppType,
     kind["type"] = dense == "Bool" ? "i1" : StringRef(dense).lower();
     return kind;
   }
-  AttrKind::Class shape =
-      StringSwitch<AttrKind::Class>(name)
+  AttrKind::Tag tag =
+      StringSwitch<AttrKind::Tag>(name)
           .Case("UnitAttr", AttrKind::Unit)
           .Cases({"BoolAttr", "bool"}, AttrKind::Bool)
           .Cases({"IntegerAttr", "int", "unsigned", "int32_t", "uint32_t",
@@ -76,13 +76,13 @@ static json::Object describeStorage(StringRef cppType,
                  AttrKind::Elements)
           .Cases({"Attribute", "TypedAttr"}, AttrKind::Unknown)
           .Default(AttrKind::Defined);
-  if (shape == AttrKind::Defined && !StringRef(name).ends_with("Attr"))
+  if (tag == AttrKind::Defined && !StringRef(name).ends_with("Attr"))
     for (StringRef family : {"EnumInfo", "EnumAttrInfo"})
       for (const Record *record :
            records.getAllDerivedDefinitionsIfDefined(family))
         if (record->getValueAsString("className") == name)
           return describeEnum(*record, AttrKind::Enum);
-  json::Object kind = kindOf(shape);
+  json::Object kind = kindOf(tag);
   kind["class"] = name;
   return kind;
 }
@@ -90,18 +90,18 @@ static json::Object describeStorage(StringRef cppType,
 /// Reads the limits that a predicate sets on `getter`'s value.
 static void describeLimits(json::Object &kind, StringRef condition,
                            const std::string &getter) {
-  for (auto [key, relation] : {std::pair("least", ">"), std::pair("most", "<")})
+  for (auto [key, relation] : {std::pair("min", ">"), std::pair("max", "<")})
     if (int64_t limit = 0;
         to_integer(capture(getter + "\\(\\) [=" + relation + "]= (-?[0-9]+)",
                            condition),
                    limit))
       kind[key] = limit;
-  if (getter != "size" && !kind.get("least")) {
+  if (getter != "size" && !kind.get("min")) {
     if (condition.contains("StrictlyPositive") ||
         condition.contains("PowerOf2"))
-      kind["least"] = 1;
+      kind["min"] = 1;
     else if (condition.contains("isNegative"))
-      kind["least"] = 0;
+      kind["min"] = 0;
   }
 }
 
@@ -129,7 +129,7 @@ static json::Object describeKind(const ods::Attribute &wrapped) {
           : describeStorage(attribute.getStorageType(), record.getRecords());
 
   std::string condition = wrapped.getConditionTemplate();
-  switch (*kind.getInteger("shape")) {
+  switch (*kind.getInteger("tag")) {
   case AttrKind::Integer:
     kind["type"] = isEnum(record) && record.getValue("bitwidth")
                        ? "i" + itostr(record.getValueAsInt("bitwidth"))
@@ -182,12 +182,12 @@ static json::Object describeProperty(const ods::Property &property) {
   json::Object kind =
       values ? describeEnum(*values, AttrKind::Integer)
              : describeStorage(property.getStorageType(), record.getRecords());
-  std::optional<int64_t> shape = kind.getInteger("shape");
-  if (shape == AttrKind::Integer)
+  std::optional<int64_t> tag = kind.getInteger("tag");
+  if (tag == AttrKind::Integer)
     kind["type"] =
         values || property.getStorageType().contains("32") ? "i32" : "i64";
   // Others convert to attributes in ways that only their C++ knows.
-  else if (shape != AttrKind::Bool && shape != AttrKind::String)
+  else if (tag != AttrKind::Bool && tag != AttrKind::String)
     return kindOf(AttrKind::Unknown);
   return kind;
 }
@@ -225,9 +225,9 @@ static json::Object describeDefinition(const ods::AttrOrTypeDef &definition) {
         record.isSubClassOf("EnumAttr")
             ? describeEnum(*record.getValueAsDef("enum"), AttrKind::Enum)
             : describeStorage(parameter.getCppType(), record.getRecords());
-    // What a parser of its own reads for anything but an enum, C++ alone knows.
-    if (parameter.getParser() && kind.getInteger("shape") != AttrKind::Enum &&
-        kind.getInteger("shape") != AttrKind::Array)
+    // ODS does not say what a hand-written parser reads, except for an enum.
+    if (parameter.getParser() && kind.getInteger("tag") != AttrKind::Enum &&
+        kind.getInteger("tag") != AttrKind::Array)
       kind = kindOf(AttrKind::Unknown);
     parameters.push_back(
         member(parameter.getName(), std::move(kind), parameter.isOptional()));

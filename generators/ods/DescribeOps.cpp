@@ -56,27 +56,28 @@ static json::Array declaredMethods(StringRef code) {
 }
 
 /// What a trait such as `AllTypesMatch` or `SameTypeOperands` has in common.
-static std::optional<TypeTie::Kind> sharedBy(StringRef trait) {
+static std::optional<TypeRelation::Kind> sharedBy(StringRef trait) {
   if (trait.contains("ElementType"))
-    return TypeTie::SameElement;
+    return TypeRelation::SameElement;
   if (trait.contains("Shape") || trait.contains("Rank") ||
       trait.contains("ElementCount") || trait == "Elementwise")
-    return TypeTie::SameShape;
-  return trait.contains("Type") ? std::optional(TypeTie::Same) : std::nullopt;
+    return TypeRelation::SameShape;
+  return trait.contains("Type") ? std::optional(TypeRelation::Same)
+                                : std::nullopt;
 }
 
 /// What the C++ of a `TypesMatchWith` makes of a type.
-static std::optional<TypeTie::Kind> madeBy(StringRef transformer) {
+static std::optional<TypeRelation::Kind> madeBy(StringRef transformer) {
   transformer = transformer.trim();
   if (transformer == "$_self")
-    return TypeTie::Same;
+    return TypeRelation::Same;
   if (transformer.contains("I1"))
-    return TypeTie::BoolOf;
+    return TypeRelation::BoolOf;
   if (!capture("(getElementType|EleTy|get(Pointee|Value)Type)[A-Za-z]*\\([$_a-"
                "z]*\\)$",
                transformer)
            .empty())
-    return TypeTie::ElementOf;
+    return TypeRelation::ElementOf;
   return std::nullopt;
 }
 
@@ -104,7 +105,7 @@ static SmallVector<unsigned> comparedGroups(const ods::Operator &op,
   return groups;
 }
 
-static json::Array describeTies(const ods::Operator &op) {
+static json::Array describeRelations(const ods::Operator &op) {
   SmallVector<StringRef> groups;
   for (const auto &group : concat<const ods::NamedTypeConstraint>(
            op.getOperands(), op.getResults()))
@@ -117,47 +118,49 @@ static json::Array describeTies(const ods::Operator &op) {
     return indices;
   };
 
-  json::Array ties;
-  auto tie = [&](std::optional<TypeTie::Kind> kind, ArrayRef<unsigned> tied) {
-    for (auto [position, from] : enumerate(tied))
-      // The values of one variadic group are tied to each other too.
+  json::Array relations;
+  auto relate = [&](std::optional<TypeRelation::Kind> kind,
+                    ArrayRef<unsigned> related) {
+    for (auto [position, from] : enumerate(related))
+      // The values of one variadic group are related to each other too.
       for (unsigned to :
-           tied.drop_front(position + (kind >= TypeTie::ElementOf)))
+           related.drop_front(position + (kind >= TypeRelation::ElementOf)))
         if (kind)
-          ties.push_back(json::Object{
+          relations.push_back(json::Object{
               {"kind", static_cast<int>(*kind)}, {"from", from}, {"to", to}});
   };
   for (const ods::Trait &trait : op.getTraits()) {
     const Record &record = trait.getDef();
     StringRef name = record.getName();
     if (record.isSubClassOf("TypesMatchWith")) {
-      tie(madeBy(record.getValueAsString("transformer")),
-          indicesOf({record.getValueAsString("lhs"),
-                     record.getValueAsString("rhs")}));
+      relate(madeBy(record.getValueAsString("transformer")),
+             indicesOf({record.getValueAsString("lhs"),
+                        record.getValueAsString("rhs")}));
     } else if (record.isSubClassOf("AllMatchSameOperatorTrait")) {
       for (StringRef family :
            {"AllTypesMatch", "AllElementTypesMatch", "AllShapesMatch",
             "AllRanksMatch", "AllElementCountsMatch"})
         if (record.isSubClassOf(family))
-          tie(sharedBy(family),
-              indicesOf(record.getValueAsListOfStrings("values")));
+          relate(sharedBy(family),
+                 indicesOf(record.getValueAsListOfStrings("values")));
     } else if (const auto *predicate = dyn_cast<ods::PredTrait>(&trait)) {
       std::string code = predicate->getPredTemplate();
-      tie(StringRef(code).contains("getElementType") ? TypeTie::SameElement
-                                                     : TypeTie::Same,
-          comparedGroups(op, code));
+      relate(StringRef(code).contains("getElementType")
+                 ? TypeRelation::SameElement
+                 : TypeRelation::Same,
+             comparedGroups(op, code));
     } else if (name == "Elementwise" || name == "SameTypeOperands" ||
                name.starts_with("SameOperands")) {
       bool hasResults = name == "Elementwise" || name.contains("Result");
-      tie(sharedBy(name),
-          to_vector(
-              seq<unsigned>(hasResults ? groups.size() : op.getNumOperands())));
+      relate(sharedBy(name),
+             to_vector(seq<unsigned>(hasResults ? groups.size()
+                                                : op.getNumOperands())));
     }
   }
-  return ties;
+  return relations;
 }
 
-/// Whether C++ that the generator cannot read has a say in what is valid.
+/// Whether C++ that the generator cannot read decides what is valid.
 static bool hasVerifier(const ods::Operator &op) {
   const Record &record = op.getDef();
   return record.getValueAsBit("hasVerifier") ||
@@ -225,7 +228,7 @@ json::Object describeOp(const ods::Operator &op,
       {"properties", describeProperties(op)},
       {"regions", std::move(regions)},
       {"successors", std::move(successors)},
-      {"ties", describeTies(op)},
+      {"relations", describeRelations(op)},
       {"hasVerifier", hasVerifier(op)},
       {"traits", std::move(traits)},
       {"parents", std::move(parents)},

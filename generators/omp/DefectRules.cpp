@@ -15,13 +15,13 @@ using namespace omp;
 /// `flawed` says whether an op has the defect.
 static OpRule defectRule(std::vector<StringRef> ops, StringRef defect,
                          std::function<bool(const Op &)> flawed,
-                         std::function<void(Case &, Op &)> mend) {
+                         std::function<void(Case &, Op &)> repair) {
   return {.ops = std::move(ops),
           .defect =
               [defect, flawed = std::move(flawed)](const Case &, const Op &op) {
                 return flawed(op) ? defect : "";
               },
-          .mend = std::move(mend)};
+          .repair = std::move(repair)};
 }
 
 static bool has(const Op &op, StringRef member) {
@@ -171,7 +171,7 @@ static OpRule privatizerRule() {
                ? ""
                : "private variables without one privatizer each";
   };
-  auto mend = [=](Case &source, Op &op) {
+  auto repair = [=](Case &source, Op &op) {
     const OpSpec *spec = source.grammar->op("omp.private");
     std::vector<std::string> references(op.group(clause->variables).size(),
                                         "@mended");
@@ -188,7 +188,7 @@ static OpRule privatizerRule() {
   return {.ops = opsWithLists(),
           .needs = {"omp.private:data_sharing_type=private"},
           .defect = defect,
-          .mend = mend};
+          .repair = repair};
 }
 
 static bool hasUnevenBounds(const Op &nest) {

@@ -59,7 +59,7 @@ static StringRef clauseArgumentDefect(const Case &source, const Op &op) {
                  : "entry block arguments unlike the variables of the clauses";
 }
 
-static void mendClauseArguments(Case &source, Op &op) {
+static void repairClauseArguments(Case &source, Op &op) {
   retypeEntry(source, op, entryTypes(source, op));
 }
 
@@ -72,7 +72,7 @@ static StringRef nestDefect(const Case &source, const Op &nest) {
   return isUniform ? "" : "a nest of loops with different types";
 }
 
-static void mendNest(Case &source, Op &nest) {
+static void repairNest(Case &source, Op &nest) {
   for (Values &group : nest.operands)
     group.assign(group.size(), ValueId(group[0]));
   retypeEntry(
@@ -81,10 +81,11 @@ static void mendNest(Case &source, Op &nest) {
 }
 
 std::vector<OpRule> ompEntryBlockRules() {
-  return {{.ops = opsWithLists(),
-           .defect = clauseArgumentDefect,
-           .mend = mendClauseArguments},
-          {.ops = {"omp.loop_nest"}, .defect = nestDefect, .mend = mendNest}};
+  return {
+      {.ops = opsWithLists(),
+       .defect = clauseArgumentDefect,
+       .repair = repairClauseArguments},
+      {.ops = {"omp.loop_nest"}, .defect = nestDefect, .repair = repairNest}};
 }
 
 } // namespace accfuzz

@@ -84,7 +84,7 @@ std::string Tool::findMismatch(const Grammar &grammar) {
   for (const OpSpec &op : grammar.ops) {
     probes.push_back({&op});
     for (const AttrSpec &attribute : op.attributes)
-      if (attribute.kind.shape != AttrKind::Unknown)
+      if (attribute.kind.tag != AttrKind::Unknown)
         probes.push_back({&op, &attribute});
   }
   std::vector<StringRef> errors(probes.size());

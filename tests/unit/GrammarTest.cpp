@@ -36,7 +36,7 @@ std::string exercise(const Grammar &grammar, unsigned count = 400) {
     breakOneRule(source, Choices::fromSeed(seed));
     for (Op *op : source.ops())
       decodeClauses(grammar, *op);
-    mendDefects(source);
+    repairDefects(source);
     writeCustom(source, seed);
   }
   return text;
@@ -74,7 +74,7 @@ TEST(Binding, AMissingMemberOrKeywordDropsOnlyTheRulesThatNeedIt) {
           HasSubstr("the pairing of acc.create for 'copyout_zero'"),
           HasSubstr("the clause 'tile'"),
           HasSubstr("custom<DeviceTypeOperandsWithSegment> in acc.loop")));
-  EXPECT_TRUE(grammar->op("acc.bounds")->isUnruled());
+  EXPECT_TRUE(grammar->op("acc.bounds")->hasNoRules());
   EXPECT_TRUE(grammar->op("acc.loop")->clause("gang"));
   EXPECT_THAT(exercise(*grammar), Not(HasSubstr("acc_copyout_zero")));
 }
@@ -124,7 +124,7 @@ TEST(Binding, AnyPartOfTheGrammarMayBeMissing) {
       json::Object &op = *each.getAsObject();
       for (const char *key : {"operands", "results", "attributes", "regions"})
         thin(*op.getArray(key));
-      op["ties"] = json::Array();
+      op["relations"] = json::Array();
     }
     auto grammar =
         cantFail(Grammar::load(llvm::formatv("{0}", ods).str(), accRules()));
@@ -141,7 +141,7 @@ TEST(Binding, RangesAreLeftOutOfLocationsWhereMlirHasNone) {
 }
 
 TEST(Constraints, PredicatesReachElementsAndShapes) {
-  std::vector<TypeInfo> palette = builtinTypes();
+  std::vector<TypeInfo> palette = commonTypes();
   auto meeting = [&](llvm::StringRef condition) {
     return textsOf(TypeConstraint::evaluate(condition, palette).types);
   };
@@ -157,7 +157,7 @@ TEST(Constraints, PredicatesReachElementsAndShapes) {
 }
 
 TEST(Constraints, ADialectsOwnFunctionIsReadByItsName) {
-  std::vector<TypeInfo> palette = builtinTypes();
+  std::vector<TypeInfo> palette = commonTypes();
   auto allowed =
       TypeConstraint::evaluate("::toy::isLegalFloat($_self)", palette);
   EXPECT_THAT(textsOf(allowed.types), ElementsAre("f32", "f64"));
@@ -165,7 +165,7 @@ TEST(Constraints, ADialectsOwnFunctionIsReadByItsName) {
 }
 
 TEST(Constraints, ADialectsClassIsNotMlirsOfTheSameName) {
-  std::vector<TypeInfo> palette{builtinTypes()[0],
+  std::vector<TypeInfo> palette{commonTypes()[0],
                                 {"!toy.int<4>", {"IntegerType"}}};
   for (auto [name, text] : {std::pair("mlir", "i32"), {"toy", "!toy.int<4>"}}) {
     std::string test = llvm::formatv("isa<::{0}::IntegerType>($_self)", name);

@@ -157,7 +157,7 @@ TEST_F(Omp, MendingRemovesEachDefectThatNearMissesMake) {
     Case source = generateCase(grammar, seed);
     breakOneRule(source, Choices::fromSeed(seed));
     made.merge(defectsIn(source));
-    mendDefects(source);
+    repairDefects(source);
     ASSERT_THAT(defectsIn(source), IsEmpty()) << seed;
   }
   EXPECT_EQ(made.size(),

@@ -1,6 +1,6 @@
-/// The customs of regions: their arguments, terminators and what they yield.
+/// Heuristics for regions: their arguments, terminators and what they yield.
 
-#include "generators/Customs.h"
+#include "generators/Heuristics.h"
 #include "generators/Tokens.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -14,30 +14,29 @@ StringRef terminatorFor(const Grammar &grammar, const OpSpec &owner,
                         unsigned region, Choices &choices) {
   if (!owner.terminator.empty())
     return owner.terminator;
-  SmallVector<const OpSpec *> own, anybodys;
+  SmallVector<const OpSpec *> own, general;
   for (const OpSpec &spec : grammar.ops) {
     if (!spec.successors.empty() || !spec.hasTrait("IsTerminator"))
       continue;
     if (is_contained(spec.parents, owner.name))
       own.push_back(&spec);
     else if (spec.parents.empty() && spec.regions.empty())
-      anybodys.push_back(&spec);
+      general.push_back(&spec);
   }
-  // Of several, the most particular ends the first region.
+  // Of several, the most specific ends the first region.
   std::ranges::sort(own, {}, [](const OpSpec *spec) {
     return std::pair(spec->parents.size(), spec);
   });
   if (!own.empty())
     return own[std::min<size_t>(region, own.size() - 1)]->name;
-  if (anybodys.empty())
+  if (general.empty())
     return {};
-  if (!owner.isUnruled())
-    return anybodys.back()->name;
-  auto *returns = find_if(anybodys, [](const OpSpec *spec) {
-    return spec->hasTrait("ReturnLike");
-  });
-  return returns == anybodys.end() || choices.oneIn(4)
-             ? choices.pick(anybodys)->name
+  if (!owner.hasNoRules())
+    return general.back()->name;
+  auto *returns = find_if(
+      general, [](const OpSpec *spec) { return spec->hasTrait("ReturnLike"); });
+  return returns == general.end() || choices.oneIn(4)
+             ? choices.pick(general)->name
              : (*returns)->name;
 }
 
@@ -56,7 +55,7 @@ struct Signature {
 
 } // namespace
 
-/// A counter for each dimension, and then what the loop carries.
+/// An induction variable for each dimension, then the loop-carried values.
 static Signature loopSignature(const Case &source, const Op &loop) {
   Signature signature;
   for (const NamedAttr &property : loop.properties)
@@ -75,7 +74,7 @@ static Signature loopSignature(const Case &source, const Op &loop) {
   return signature;
 }
 
-/// For an op that has no telling trait. One with no results that names a type
+/// For an op whose traits give no hint. One with no results that names a type
 /// most often makes or combines values of it.
 static Signature guessSignature(const Case &source, const Draft &draft,
                                 Choices &choices) {
@@ -115,7 +114,8 @@ static Signature signatureOf(const Case &source, const Draft &draft,
   return guessSignature(source, draft, choices);
 }
 
-void fillRegionsByCustom(Generator &generator, Draft &draft, Choices &choices) {
+void fillRegionsHeuristically(Generator &generator, Draft &draft,
+                              Choices &choices) {
   const OpSpec &spec = *draft.op.spec;
   if (spec.regions.empty())
     return;

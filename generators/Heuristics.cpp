@@ -1,6 +1,6 @@
-/// The customs of operands and attributes.
+/// Heuristics for operands and attributes.
 
-#include "generators/Customs.h"
+#include "generators/Heuristics.h"
 
 #include "generators/Attributes.h"
 #include "llvm/ADT/STLExtras.h"
@@ -12,12 +12,12 @@ namespace accfuzz {
 
 const TypeInfo *declaredType(const Grammar &grammar, const Op &op) {
   for (const AttrSpec &attribute : op.spec->attributes)
-    if (attribute.kind.shape == AttrKind::Type)
+    if (attribute.kind.tag == AttrKind::Type)
       return grammar.type(op.property(attribute.name));
   return nullptr;
 }
 
-TypeConstraint plainest(const TypeConstraint &allowed) {
+TypeConstraint preferI32OrF32(const TypeConstraint &allowed) {
   TypeConstraint plain = allowed.where([](const TypeInfo &type) {
     StringRef scalar = type.element.empty() ? type.text : type.element;
     return !type.isRare && (scalar == "i32" || scalar == "f32");
@@ -25,31 +25,30 @@ TypeConstraint plainest(const TypeConstraint &allowed) {
   return plain.types.empty() ? allowed : plain;
 }
 
-std::string modestAttribute(const Generator &generator, const Draft &draft,
+std::string simpleAttribute(const Generator &generator, const Draft &draft,
                             AttrKind kind, Choices &choices) {
   if (choices.oneIn(4))
     return generateAttribute(generator.grammar, kind, choices);
-  kind.allowed = plainest(kind.allowed);
-  if (kind.shape == AttrKind::Type && kind.allowed.types.size() > 4)
+  kind.allowed = preferI32OrF32(kind.allowed);
+  if (kind.tag == AttrKind::Type && kind.allowed.types.size() > 4)
     kind.allowed = kind.allowed.where([&](const TypeInfo &type) {
       return type.element.empty() == kind.allowed.types[0]->element.empty();
     });
-  bool isList =
-      is_contained({AttrKind::Array, AttrKind::DenseArray}, kind.shape);
-  if (isList && !kind.least && !kind.most) {
+  bool isList = is_contained({AttrKind::Array, AttrKind::DenseArray}, kind.tag);
+  if (isList && !kind.min && !kind.max) {
     // One entry for each dimension of the first operand, or else one.
     const TypeInfo *first = nullptr;
     if (const auto &groups = draft.op.operands;
         !groups.empty() && !groups[0].empty())
       first = generator.grammar.type(generator.result.typeOf(groups[0][0]));
-    kind.least = kind.most =
+    kind.min = kind.max =
         first && first->shape ? std::max<int64_t>(first->shape->size(), 1) : 1;
   }
   // Zero is in range for a position or a dimension.
   Choices simplest = Choices::fromSeed(0);
-  if (kind.shape == AttrKind::Integer && !kind.least && !kind.most &&
+  if (kind.tag == AttrKind::Integer && !kind.min && !kind.max &&
       choices.oneIn(3))
-    kind.most = 0;
+    kind.max = 0;
   return generateAttribute(generator.grammar, kind,
                            isList && choices.oneIn(2) ? simplest : choices);
 }
@@ -65,7 +64,7 @@ bool isCarried(const ValueSpec &group) {
                                  StringRef(group.name).starts_with("init"));
 }
 
-static bool isOpen(const Draft &draft, const ValueSpec &group) {
+static bool isUndecided(const Draft &draft, const ValueSpec &group) {
   return !draft.isDecided(group.name);
 }
 
@@ -82,7 +81,7 @@ static Values valuesOf(Generator &generator, ArrayRef<std::string> types,
 static void decideMixedLists(Draft &draft, size_t length) {
   for (const AttrSpec &attribute : draft.op.spec->attributes) {
     StringRef stem = attribute.name;
-    if (attribute.kind.shape != AttrKind::DenseArray ||
+    if (attribute.kind.tag != AttrKind::DenseArray ||
         !stem.consume_front("static"))
       continue;
     stem.consume_front("_");
@@ -99,8 +98,8 @@ static void decideMixedLists(Draft &draft, size_t length) {
   }
 }
 
-/// Bounds and steps have one type and one count. Each other operand that must
-/// be there, and each initial value, is carried through the loop to a result.
+/// Bounds and steps have one type and one count. Each other required operand,
+/// and each initial value, is carried through the loop to a result.
 static void decideLoop(Generator &generator, Draft &loop, Choices &choices) {
   const OpSpec &spec = *loop.op.spec;
   size_t dimensions = choices.between(1, 2);
@@ -108,7 +107,7 @@ static void decideLoop(Generator &generator, Draft &loop, Choices &choices) {
   std::string counter;
   std::vector<std::string> carried;
   for (auto [index, group] : enumerate(spec.operands)) {
-    if (!isOpen(loop, group))
+    if (!isUndecided(loop, group))
       continue;
     std::vector<std::string> types;
     if (isLoopBound(group)) {
@@ -142,7 +141,7 @@ static void decideIndices(Generator &generator, Draft &draft,
     return;
   const TypeInfo *shaped = nullptr;
   for (const ValueSpec &group : spec.operands) {
-    if (!isOpen(draft, group))
+    if (!isUndecided(draft, group))
       continue;
     if (group.arity == Arity::One) {
       ValueId value = generator.valueFor(draft, group.name, choices);
@@ -169,7 +168,7 @@ static const Op *emitSymbol(Generator &generator, bool isCall,
     if (spec.hasTrait("SymbolOpInterface") && spec.parents.empty() &&
         (!isCall || spec.hasTrait("FunctionOpInterface")) &&
         none_of(spec.attributes, [](const AttrSpec &attribute) {
-          return attribute.kind.shape == AttrKind::SymbolRef &&
+          return attribute.kind.tag == AttrKind::SymbolRef &&
                  (!attribute.optional || attribute.name == "callee");
         }))
       symbols.push_back(&spec);
@@ -178,7 +177,7 @@ static const Op *emitSymbol(Generator &generator, bool isCall,
   return &generator.emit({Op::blank(*choices.pick(symbols))}, choices);
 }
 
-/// A symbol that is checked gets a definition, and a call its callee's types.
+/// A verified symbol use gets a definition, and a call its callee's types.
 static void decideSymbols(Generator &generator, Draft &draft,
                           Choices &choices) {
   const OpSpec &spec = *draft.op.spec;
@@ -186,7 +185,7 @@ static void decideSymbols(Generator &generator, Draft &draft,
   if (!isCall && !spec.hasTrait("SymbolUserOpInterface"))
     return;
   auto reference = find_if(spec.attributes, [&](const AttrSpec &attribute) {
-    return attribute.kind.shape == AttrKind::SymbolRef &&
+    return attribute.kind.tag == AttrKind::SymbolRef &&
            (isCall || !attribute.optional);
   });
   if (reference == spec.attributes.end() || draft.isDecided(reference->name))
@@ -229,7 +228,8 @@ static void decideConstant(Draft &draft, Choices &choices) {
   draft.resultTypes = {{type->text}};
 }
 
-void prepareByCustom(Generator &generator, Draft &draft, Choices &choices) {
+void prepareHeuristically(Generator &generator, Draft &draft,
+                          Choices &choices) {
   const OpSpec &spec = *draft.op.spec;
   decideConstant(draft, choices);
   decideSymbols(generator, draft, choices);

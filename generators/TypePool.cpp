@@ -1,4 +1,4 @@
-#include "generators/Palette.h"
+#include "generators/TypePool.h"
 
 #include "generators/Attributes.h"
 #include "llvm/ADT/STLExtras.h"
@@ -9,19 +9,19 @@ using namespace llvm;
 namespace accfuzz {
 
 static bool isType(const AttrSpec &parameter) {
-  return parameter.kind.shape == AttrKind::Type;
+  return parameter.kind.tag == AttrKind::Type;
 }
 
 static bool isShape(const AttrSpec &parameter) {
-  return parameter.kind.shape == AttrKind::Array &&
-         parameter.kind.element[0].shape == AttrKind::Integer;
+  return parameter.kind.tag == AttrKind::Array &&
+         parameter.kind.element[0].tag == AttrKind::Integer;
 }
 
 /// A C++ type that ODS does not define is most often an alias of an integer.
 static bool isNumber(const AttrSpec &parameter) {
   const AttrKind &kind = parameter.kind;
-  return kind.shape == AttrKind::Integer ||
-         (kind.shape == AttrKind::Unknown &&
+  return kind.tag == AttrKind::Integer ||
+         (kind.tag == AttrKind::Unknown &&
           !StringRef(kind.className).ends_with("Attr"));
 }
 
@@ -34,8 +34,8 @@ static std::string conventionalParameters(const AttrDefinition &syntax,
     std::string part = isType(parameter)     ? element.str()
                        : isShape(parameter)  ? (number + "x").str()
                        : isNumber(parameter) ? number.str()
-                       : parameter.kind.shape == AttrKind::String ? "name"
-                                                                  : "";
+                       : parameter.kind.tag == AttrKind::String ? "name"
+                                                                : "";
     if (part.empty() || parameter.optional)
       continue;
     text += text.empty() || text.back() == 'x' ? part : ", " + part;
@@ -51,11 +51,11 @@ static TypeInfo instantiate(const Grammar &grammar,
   const AttrDefinition &syntax = definition.syntax;
   Choices simplest = Choices::fromSeed(0);
   auto textOf = [&](const AttrSpec &parameter) {
-    const AttrKind &kind = parameter.kind.shape == AttrKind::Array
+    const AttrKind &kind = parameter.kind.tag == AttrKind::Array
                                ? parameter.kind.element[0]
                                : parameter.kind;
-    return kind.shape == AttrKind::Type ? element.str()
-           : kind.shape == AttrKind::Integer
+    return kind.tag == AttrKind::Type ? element.str()
+           : kind.tag == AttrKind::Integer
                ? utostr(number)
                : generateAttribute(grammar, kind, simplest);
   };
@@ -71,15 +71,15 @@ static TypeInfo instantiate(const Grammar &grammar,
     type.element = element;
   if (any_of(syntax.parameters, isShape))
     type.shape = {{number}};
-  // There is no one custom for what stands between a number and a type.
+  // Dialects differ in what separates a number from a type.
   type.isRare =
       isGuessed && !type.element.empty() && any_of(syntax.parameters, isNumber);
   return type;
 }
 
-static void addType(std::vector<TypeInfo> &palette, TypeInfo type) {
-  if (none_of(palette, [&](auto &old) { return old.text == type.text; }))
-    palette.push_back(std::move(type));
+static void addType(std::vector<TypeInfo> &pool, TypeInfo type) {
+  if (none_of(pool, [&](auto &old) { return old.text == type.text; }))
+    pool.push_back(std::move(type));
 }
 
 /// The scalar that a type such as `!x.matrix<4x4xf32, "a">` is made of.
@@ -89,19 +89,19 @@ static std::string elementIn(StringRef example) {
   return first.substr(first.rfind('x') + 1).trim().str();
 }
 
-static void addOwnTypes(std::vector<TypeInfo> &palette, const Grammar &grammar,
+static void addOwnTypes(std::vector<TypeInfo> &pool, const Grammar &grammar,
                         ArrayRef<TypeDefinition> definitions) {
-  size_t first = palette.size();
+  size_t first = pool.size();
   for (const TypeDefinition &definition : definitions) {
     for (const std::string &example : definition.examples)
-      addType(palette, {example, definition.classes, elementIn(example)});
+      addType(pool, {example, definition.classes, elementIn(example)});
     if (definition.examples.empty())
       for (auto [element, number] : {std::pair("f32", 1), std::pair("i32", 4)})
-        addType(palette, instantiate(grammar, definition, element, number));
+        addType(pool, instantiate(grammar, definition, element, number));
   }
 
   // One inside another. Only an array inside is likely to be allowed.
-  std::vector<TypeInfo> inner(palette.begin() + first, palette.end());
+  std::vector<TypeInfo> inner(pool.begin() + first, pool.end());
   for (const TypeDefinition &definition : definitions)
     for (const TypeInfo &element : inner) {
       if (none_of(definition.syntax.parameters, isType) || element.isRare ||
@@ -109,7 +109,7 @@ static void addOwnTypes(std::vector<TypeInfo> &palette, const Grammar &grammar,
         continue;
       TypeInfo nested = instantiate(grammar, definition, element.text, 1);
       nested.isRare |= !element.shape;
-      addType(palette, std::move(nested));
+      addType(pool, std::move(nested));
     }
 }
 
@@ -120,17 +120,17 @@ static void attachInterfaces(std::vector<TypeInfo> &types, const Rules &rules) {
         type.classes.emplace_back(rule.interface);
 }
 
-std::vector<TypeInfo> makePalette(const Grammar &grammar,
-                                  ArrayRef<TypeDefinition> definitions,
-                                  ArrayRef<StringRef> conditions) {
-  std::vector<TypeInfo> all = builtinTypes();
+std::vector<TypeInfo> makeTypePool(const Grammar &grammar,
+                                   ArrayRef<TypeDefinition> definitions,
+                                   ArrayRef<StringRef> conditions) {
+  std::vector<TypeInfo> all = commonTypes();
   addOwnTypes(all, grammar, definitions);
   size_t common = all.size();
-  for (TypeInfo &spare : spareTypes())
-    addType(all, std::move(spare));
+  for (TypeInfo &extra : extraTypes())
+    addType(all, std::move(extra));
   attachInterfaces(all, *grammar.rules);
 
-  std::vector<TypeInfo> palette(all.begin(), all.begin() + common);
+  std::vector<TypeInfo> pool(all.begin(), all.begin() + common);
   for (StringRef condition : conditions) {
     TypeConstraint allowed = TypeConstraint::evaluate(condition, all);
     auto isCommon = [&](const TypeInfo *type) {
@@ -138,13 +138,13 @@ std::vector<TypeInfo> makePalette(const Grammar &grammar,
     };
     if (count_if(allowed.types, isCommon) < 3)
       for (const TypeInfo *type : allowed.types)
-        addType(palette, *type);
+        addType(pool, *type);
   }
-  // Whatever a type holds is a type of the palette too.
+  // Every element type must be in the pool too.
   for (const TypeInfo &type : all)
-    if (any_of(palette, [&](auto &each) { return each.element == type.text; }))
-      addType(palette, type);
-  return palette;
+    if (any_of(pool, [&](auto &each) { return each.element == type.text; }))
+      addType(pool, type);
+  return pool;
 }
 
 } // namespace accfuzz
