@@ -25,7 +25,7 @@ Intent Translator::atomicStatement(const Op &op, const Op &first,
 
   if (op.name == "acc.atomic.read") {
     ArrayRef<ValueId> into = op.group("v");
-    // A value that no case has, where this one would read `x` into itself.
+    // An unused id, if the op would otherwise read `x` into itself.
     ValueId value = into.empty() || hostValue(into[0]) == address
                         ? source.values.size()
                         : hostValue(into[0]);

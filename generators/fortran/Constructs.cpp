@@ -10,7 +10,7 @@ namespace accfuzz::fortran {
 constexpr StringRef computeFamily = "a compute construct";
 constexpr StringRef levels[] = {"gang", "worker", "vector"};
 
-/// The loop that is all there is to a construct, but for ops with results.
+/// The construct's only statement, if that is a loop; ops with results aside.
 static const Op *onlyLoopIn(const Op &construct) {
   SmallVector<const Op *> statements;
   for (const Block &block : construct.regions[0])
@@ -33,10 +33,10 @@ Lines Translator::compute(const Op &op, Context context) {
   Lines body = isCombined ? Lines() : statements(op, inside);
 
   // With `default(none)`, each variable would need a clause of its own.
-  bool isStrict =
+  bool isDefaultNone =
       keywordOf(op, "defaultAttr") == "none" && body.empty() && !isCombined;
-  Intent intent = intentFor(legalHead(op), computeFamily, isStrict);
-  if (!isStrict && !op.property("defaultAttr").empty())
+  Intent intent = intentFor(legalDirective(op), computeFamily, isDefaultNone);
+  if (!isDefaultNone && !op.property("defaultAttr").empty())
     intent.clauses.back().argument = "present";
   addData(intent, op, "dataClauseOperands", Place::Region);
   if (keyword != "kernels")
@@ -52,7 +52,7 @@ Lines Translator::compute(const Op &op, Context context) {
     wrapper.regions = op.regions;
     return loop(wrapper, inside, &intent);
   }
-  if (!isStrict)
+  if (!isDefaultNone)
     append_range(body, usesOf(op, intent));
   Lines lines{directive(keyword, {intent})};
   // flang would take this construct's end for that of a combined one in it.
@@ -139,7 +139,7 @@ Lines Translator::loop(const Op &op, Context context, Intent *combinedWith) {
                 &construct);
   }
 
-  Op head = legalHead(op);
+  Op head = legalDirective(op);
   Intent intent = intentFor(head, "a loop");
   legalizeLoop(intent, context);
   for (StringRef group : {"privateOperands", "reductionOperands"})

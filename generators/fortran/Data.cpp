@@ -1,4 +1,4 @@
-/// Data clauses, and the directives that are there for them.
+/// Data clauses, and the directives that take them.
 
 #include "generators/Attributes.h"
 #include "generators/fortran/Translator.h"
@@ -81,7 +81,7 @@ void Translator::addData(Intent &intent, ValueId operand, Place place) {
   const DataClause &clause =
       nearestDataClause(place, dataOp ? dataClauseOf(*dataOp) : "");
   bool hasSection =
-      dataOp && !dataOp->group("bounds").empty() && clause.takesParts();
+      dataOp && !dataOp->group("bounds").empty() && clause.takesSubobjects();
   ValueId value = hostValue(operand);
   VariableType type = VariableType::of(
       source.typeOf(value), dataOp ? dataOp->property("varType") : "");
@@ -116,8 +116,8 @@ void Translator::addData(Intent &intent, const Op &construct, StringRef group,
     addData(intent, operand, place);
 }
 
-/// Assignments to the construct's variables, if its data ops have names. Few
-/// are left with one after reduction.
+/// Assignments to the construct's variables, if its data ops have names.
+/// Reducing a case removes most names, and so these too.
 Lines Translator::usesOf(const Op &construct, const Intent &intent) {
   bool hasNames = any_of(construct.operands, [&](const Values &group) {
     return any_of(group, [&](ValueId operand) {
@@ -142,19 +142,19 @@ Lines Translator::dataDirective(const Op &op, Context context) {
           .Case("acc.host_data", {"host_data", Place::HostData})
           .Default({"data", Place::Region});
   Lines body = statements(op, context);
-  bool isStrict = keywordOf(op, "defaultAttr") == "none" && body.empty();
-  Op head = legalHead(op);
+  bool isDefaultNone = keywordOf(op, "defaultAttr") == "none" && body.empty();
+  Op head = legalDirective(op);
   // flang takes one, even if they are for different device types.
   if (Clause *async = head.clause("async"); async && place == Place::Update)
     async->entries.resize(std::min<size_t>(async->entries.size(), 1));
-  Intent intent = intentFor(head, keyword, isStrict);
+  Intent intent = intentFor(head, keyword, isDefaultNone);
   addData(intent, op, "dataClauseOperands", place);
 
   if (place == Place::Region) {
     intent.op = "acc.data";
     if (op.property("defaultAttr").empty() && intent.data.empty())
       intent.clauses.push_back({"default", "present"});
-    else if (!op.property("defaultAttr").empty() && !isStrict)
+    else if (!op.property("defaultAttr").empty() && !isDefaultNone)
       intent.clauses.back().argument = "present";
   } else if (intent.data.empty()) {
     return body;
@@ -176,7 +176,7 @@ Lines Translator::cache(ValueId operand) {
 }
 
 /// A data op that no construct takes gets one, which takes over its queues.
-Lines Translator::loneDataOp(const Op &op, Context context) {
+Lines Translator::unusedDataOp(const Op &op, Context context) {
   bool isEntry = !op.results.empty();
   ArrayRef<ValueId> values = isEntry ? op.results : op.group("accVar");
   if (values.empty() || (isEntry ? used : inClauses).contains(values[0]))

@@ -8,7 +8,7 @@ using namespace llvm;
 
 namespace accfuzz::fortran {
 
-/// The first clause of each place stands in for those that it does not allow.
+/// The first clause of each place replaces those that it does not allow.
 static ArrayRef<DataClause> dataClauses() {
   using enum Place;
   static const DataClause table[] = {
@@ -92,7 +92,7 @@ bool DataClause::isStructured() const {
   return is_contained({Region, HostData, Privatizing, Declare, Implied}, place);
 }
 
-bool DataClause::takesParts() const {
+bool DataClause::takesSubobjects() const {
   using enum Place;
   return !is_contained({HostData, Declare, ModuleStart}, place) &&
          keyword != "attach" && keyword != "detach" && keyword != "deviceptr";

@@ -39,7 +39,7 @@ struct DataClause {
   llvm::StringRef group() const;
   bool isStructured() const;
   /// Whether its variables may be array sections and components.
-  bool takesParts() const;
+  bool takesSubobjects() const;
 };
 
 /// A data op's `dataClause` without `acc_`. A modifier that Fortran has is a

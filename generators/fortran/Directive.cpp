@@ -85,7 +85,7 @@ static void legalize(StringRef clause, ClauseEntry &entry) {
   entry.value = std::to_string(count >= 1 && count <= 3 ? count : 2);
 }
 
-Op legalHead(const Op &op) {
+Op legalDirective(const Op &op) {
   Op head{.name = op.name,
           .spec = op.spec,
           .operands = op.operands,

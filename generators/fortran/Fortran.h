@@ -24,7 +24,7 @@ struct DataIntent {
   std::string reductionOperator = {};
 };
 
-/// An op that a directive must give.
+/// An op that the compiler must generate for a directive.
 struct Intent {
   /// Empty where the data op stands alone, as for `cache`.
   std::string op;
@@ -51,7 +51,7 @@ struct Source {
   std::vector<Intent> intents;
 };
 
-/// What Fortran cannot say is left out, or bent to the nearest thing that it
+/// What Fortran cannot say is left out, or changed to the nearest thing that it
 /// can. The result depends only on what `writeGeneric` shows of the case.
 Source translate(const Case &source);
 

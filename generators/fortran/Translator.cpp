@@ -67,7 +67,7 @@ Intent Translator::intentFor(const Op &head, StringRef family,
 }
 
 void Translator::routine(const Op &op) {
-  Intent intent = intentFor(legalHead(op), "routine");
+  Intent intent = intentFor(legalDirective(op), "routine");
   StringSet<> hasLevel;
   erase_if(intent.clauses, [&](const ClauseText &clause) {
     return clause.name != "bind" && clause.name != "nohost" &&
@@ -82,7 +82,7 @@ void Translator::routine(const Op &op) {
 }
 
 /// Of other dialects' ops, only calls and accesses to memory are kept.
-Lines Translator::foreign(const Op &op, Context context) {
+Lines Translator::nonAccOp(const Op &op, Context context) {
   if (op.name == "func.call")
     return {{"call callee"}};
   if (op.name != "memref.load" && op.name != "memref.store")
@@ -100,7 +100,7 @@ Lines Translator::foreign(const Op &op, Context context) {
 Lines Translator::statement(const Op &op, Context context) {
   StringRef name = op.name;
   if (!op.spec || !name.consume_front("acc."))
-    return foreign(op, context);
+    return nonAccOp(op, context);
   if (name == "parallel" || name == "serial" || name == "kernels")
     return compute(op, context);
   if (name == "loop")
@@ -108,12 +108,12 @@ Lines Translator::statement(const Op &op, Context context) {
   if (name.starts_with("atomic."))
     return atomic(op);
   if (op.spec->attribute("dataClause"))
-    return loneDataOp(op, context);
+    return unusedDataOp(op, context);
   if (name == "wait")
     return {directive("", {intentFor(op, "wait")})};
   if (name == "init" || name == "shutdown" || name == "set") {
-    Intent intent =
-        intentFor(legalHead(op), name == "set" ? "set" : "init or shutdown");
+    Intent intent = intentFor(legalDirective(op),
+                              name == "set" ? "set" : "init or shutdown");
     if (name == "set" && all_of(intent.clauses, [](const ClauseText &clause) {
           return clause.name == "if";
         }))

@@ -24,7 +24,7 @@ Line directive(llvm::StringRef keyword, std::vector<Intent> intents);
 
 /// The op without its regions, and without what OpenACC forbids in any
 /// directive: a clause twice for a device type, a fourth dimension of gangs.
-Op legalHead(const Op &op);
+Op legalDirective(const Op &op);
 
 /// What surrounds a statement.
 struct Context {
@@ -44,7 +44,7 @@ private:
   // Translator.cpp
   Lines statements(const Op &parent, Context context);
   Lines statement(const Op &op, Context context);
-  Lines foreign(const Op &op, Context context);
+  Lines nonAccOp(const Op &op, Context context);
   Intent intentFor(const Op &head, llvm::StringRef family,
                    bool literalsOnly = false);
   std::string integer(ValueId value, bool mustBeLiteral = false);
@@ -65,7 +65,7 @@ private:
                Place place);
   Lines usesOf(const Op &construct, const Intent &intent);
   Lines dataDirective(const Op &op, Context context);
-  Lines loneDataOp(const Op &op, Context context);
+  Lines unusedDataOp(const Op &op, Context context);
   Lines cache(ValueId operand);
   void declare(llvm::ArrayRef<ValueId> operands, bool inModule);
 

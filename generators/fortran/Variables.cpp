@@ -68,7 +68,7 @@ void VariableType::fit(const DataClause &clause, bool hasSection) {
   if (storage == AssumedSize && (!hasSection || isPrivate))
     storage = isPrivate ? AssumedShape : OptionalShape;
   if (storage == Component &&
-      (!clause.takesParts() || isPrivate || clause.place == Place::Cache))
+      (!clause.takesSubobjects() || isPrivate || clause.place == Place::Cache))
     storage = Fixed;
 
   if (clause.keyword == "attach" || clause.keyword == "detach") {

@@ -1,8 +1,8 @@
 /// Canonical loops and the transformations that apply to them. A loop's handle
 /// has one op that generates it, and at most one that consumes it.
 
-#include "generators/omp/Building.h"
 #include "generators/omp/OmpRules.h"
+#include "generators/omp/RuleHelpers.h"
 
 using namespace llvm;
 
@@ -21,20 +21,21 @@ static void prepareLoop(Generator &generator, Draft &loop, Choices &choices) {
     loop.setGroup("cli", newHandles(generator, choices.below(2), choices));
 }
 
-static std::string counterType(const Generator &generator, const Draft &loop) {
+static std::string inductionType(const Generator &generator,
+                                 const Draft &loop) {
   return generator.result.typeOf(loop.op.group("tripCount")[0]);
 }
 
 static void fillLoop(Generator &generator, Draft &loop, Choices &choices) {
   if (loop.op.regions[0].empty())
-    generator.fillRegion(loop, 0, counterType(generator, loop), {}, choices);
+    generator.fillRegion(loop, 0, inductionType(generator, loop), {}, choices);
 }
 
 /// Each loop holds the next one and nothing else.
 static void emitPerfectNest(Generator &generator, MutableArrayRef<Draft> loops,
                             Choices &choices) {
   if (loops.size() > 1)
-    generator.addBlock(loops[0].op, 0, counterType(generator, loops[0]),
+    generator.addBlock(loops[0].op, 0, inductionType(generator, loops[0]),
                        [&](ArrayRef<ValueId>) {
                          emitPerfectNest(generator, loops.drop_front(),
                                          choices);

@@ -1,9 +1,9 @@
-/// The clauses that several directives share, but for those that map.
+/// The clauses that several directives share, except map clauses.
 
 #include "generators/Attributes.h"
-#include "generators/omp/Building.h"
 #include "generators/omp/Lists.h"
 #include "generators/omp/OmpRules.h"
+#include "generators/omp/RuleHelpers.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -12,7 +12,7 @@ namespace accfuzz {
 using namespace omp;
 namespace {
 
-/// One variable of a list, and what runs parallel to it.
+/// One variable of a list, and its entries in the parallel arrays.
 struct Item {
   ValueId variable;
   std::optional<ValueId> partner = {};
@@ -26,7 +26,7 @@ struct ItemMaker {
   Choices &choices;
 
   Item aligned() {
-    return {.variable = unlisted(pointer()),
+    return {.variable = unusedValue(pointer()),
             .element = i64Text(choices.pick({8, 1, 3, 4096}))};
   }
 
@@ -60,7 +60,7 @@ struct ItemMaker {
             dataType(generator.grammar, choices)};
   }
 
-  Item nontemporal() { return {unlisted(pointer())}; }
+  Item nontemporal() { return {unusedValue(pointer())}; }
 
   Item privatized() {
     // A SIMD lane has no original to copy from.
@@ -84,9 +84,10 @@ struct ItemMaker {
     const Op &reduction =
         declaration(generator, "omp.declare_reduction", choices);
     const Region &atomic = reduction.regions[3];
-    return {.variable = unlisted(atomic.empty() ? pointer()
-                                                : generator.result.typeOf(
-                                                      atomic[0].arguments[0])),
+    return {.variable = unusedValue(
+                atomic.empty()
+                    ? pointer()
+                    : generator.result.typeOf(atomic[0].arguments[0])),
             .element = referenceTo(reduction)};
   }
 
@@ -98,7 +99,7 @@ private:
   }
 
   /// A value that none of the op's clauses has yet.
-  ValueId unlisted(const std::string &type) {
+  ValueId unusedValue(const std::string &type) {
     ValueId value = generator.valueOf(type, choices);
     bool isListed = any_of(draft.op.operands, [&](const Values &group) {
       return is_contained(group, value);
@@ -171,7 +172,7 @@ static void prepareHint(Generator &, Draft &draft, Choices &choices) {
   draft.setProperty("hint", hint ? i64Text(hint) : "");
 }
 
-static OpRule::Hook neverOrdered(StringRef order) {
+static OpRule::Hook forbidOrder(StringRef order) {
   return [=](Generator &, Draft &draft, Choices &) {
     if (is_contained({order, StringRef("acq_rel")},
                      keywordOf(draft.op, "memory_order")))
@@ -204,10 +205,10 @@ std::vector<OpRule> ompClauseRules() {
        .prepare = prepareHint},
       {.ops = {"omp.atomic.read"},
        .needs = {"memory_order=seq_cst"},
-       .adjust = neverOrdered("release")},
+       .adjust = forbidOrder("release")},
       {.ops = {"omp.atomic.write", "omp.atomic.update"},
        .needs = {"memory_order=seq_cst"},
-       .adjust = neverOrdered("acquire")},
+       .adjust = forbidOrder("acquire")},
       {.ops = {"omp.allocate_dir"}, .adjust = adjustAlignment},
       {.ops = {"omp.threadprivate"}, .needs = {"sym_addr"}, .adjust = keepType},
   };

@@ -1,8 +1,8 @@
 /// The constructs that hold a structured block, and what only they may hold.
 
-#include "generators/omp/Building.h"
 #include "generators/omp/Lists.h"
 #include "generators/omp/OmpRules.h"
+#include "generators/omp/RuleHelpers.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;

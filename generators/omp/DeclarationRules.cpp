@@ -1,7 +1,7 @@
 /// The regions of privatizers, reductions and mappers.
 
-#include "generators/omp/Building.h"
 #include "generators/omp/OmpRules.h"
+#include "generators/omp/RuleHelpers.h"
 
 using namespace llvm;
 

@@ -2,9 +2,9 @@
 /// that a verifier which accepts it is blamed once, whatever the op.
 
 #include "generators/Tokens.h"
-#include "generators/omp/Building.h"
 #include "generators/omp/Lists.h"
 #include "generators/omp/OmpRules.h"
+#include "generators/omp/RuleHelpers.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -12,15 +12,14 @@ using namespace llvm;
 namespace accfuzz {
 using namespace omp;
 
-/// `flawed` says whether an op has the defect.
+/// `hasDefect` says whether an op has the defect.
 static OpRule defectRule(std::vector<StringRef> ops, StringRef defect,
-                         std::function<bool(const Op &)> flawed,
+                         std::function<bool(const Op &)> hasDefect,
                          std::function<void(Case &, Op &)> repair) {
   return {.ops = std::move(ops),
-          .defect =
-              [defect, flawed = std::move(flawed)](const Case &, const Op &op) {
-                return flawed(op) ? defect : "";
-              },
+          .defect = [defect, hasDefect = std::move(hasDefect)](
+                        const Case &,
+                        const Op &op) { return hasDefect(op) ? defect : ""; },
           .repair = std::move(repair)};
 }
 
@@ -33,15 +32,15 @@ static void drop(Op &op, StringRef member) {
   op.setProperty(member, "");
 }
 
-/// A defect of the members that `flawedIn` lists, which mending removes.
-static OpRule
-removalRule(std::vector<StringRef> ops, StringRef defect,
-            const std::function<SmallVector<StringRef>(const Op &)> &flawedIn) {
+/// A defect of the members that `badMembers` lists, which repair removes.
+static OpRule removalRule(
+    std::vector<StringRef> ops, StringRef defect,
+    const std::function<SmallVector<StringRef>(const Op &)> &badMembers) {
   return defectRule(
       std::move(ops), defect,
-      [=](const Op &op) { return !flawedIn(op).empty(); },
+      [=](const Op &op) { return !badMembers(op).empty(); },
       [=](Case &, Op &op) {
-        for (StringRef member : flawedIn(op))
+        for (StringRef member : badMembers(op))
           drop(op, member);
       });
 }
@@ -50,7 +49,7 @@ static size_t lengthOf(const Op &op, StringRef array) {
   return listElements(op.property(array)).size();
 }
 
-static bool runsParallel(const Op &op, const ListClause &clause) {
+static bool lengthsMatch(const Op &op, const ListClause &clause) {
   size_t count = op.group(clause.variables).size();
   return (clause.partners.empty() ||
           op.group(clause.partners).size() == count) &&
@@ -59,12 +58,12 @@ static bool runsParallel(const Op &op, const ListClause &clause) {
           lengthOf(op, clause.optionalArray) == count);
 }
 
-static void makeParallel(Op &op, const ListClause &clause) {
-  if (runsParallel(op, clause))
+static void matchLengths(Op &op, const ListClause &clause) {
+  if (lengthsMatch(op, clause))
     return;
   drop(op, clause.optionalArray);
-  // A variable that the region rebinds must stay, and it takes any symbol.
-  if (!clause.isRebound) {
+  // A variable with a block argument must stay, and any symbol will do.
+  if (!clause.hasBlockArgs) {
     drop(op, clause.variables);
     drop(op, clause.partners);
   }
@@ -76,8 +75,8 @@ static void makeParallel(Op &op, const ListClause &clause) {
 }
 
 /// One function verifies all of `keywords`, wherever it is called.
-static OpRule parallelRule(const std::vector<StringRef> &keywords,
-                           StringRef defect) {
+static OpRule lengthRule(const std::vector<StringRef> &keywords,
+                         StringRef defect) {
   SmallVector<const ListClause *> clauses;
   for (StringRef keyword : keywords)
     clauses.push_back(&listClause(keyword));
@@ -85,12 +84,12 @@ static OpRule parallelRule(const std::vector<StringRef> &keywords,
       opsWithLists(), defect,
       [=](const Op &op) {
         return any_of(clauses, [&](const ListClause *clause) {
-          return !runsParallel(op, *clause);
+          return !lengthsMatch(op, *clause);
         });
       },
       [=](Case &, Op &op) {
         for (const ListClause *clause : clauses)
-          makeParallel(op, *clause);
+          matchLengths(op, *clause);
       });
 }
 
@@ -162,11 +161,11 @@ static SmallVector<StringRef> undeclaredPrivatizers(const Case &source,
   return references;
 }
 
-/// One function checks that the symbols are enough, and that each is declared.
+/// One function checks the number of symbols, and that each is declared.
 static OpRule privatizerRule() {
   const ListClause *clause = &listClause("private");
   auto defect = [=](const Case &source, const Op &op) -> StringRef {
-    return runsParallel(op, *clause) &&
+    return lengthsMatch(op, *clause) &&
                    undeclaredPrivatizers(source, op).empty()
                ? ""
                : "private variables without one privatizer each";
@@ -205,16 +204,15 @@ std::vector<OpRule> ompDefectRules() {
   std::vector<StringRef> withArrays = opsWithLists();
   withArrays.emplace_back("omp.loop_nest");
   return {
-      parallelRule({"allocate"},
-                   "allocate variables without one allocator each"),
-      parallelRule({"depend"}, "dependences without one kind each"),
-      parallelRule({"linear"}, "linear variables without one step each"),
-      parallelRule({"members"}, "map members without one index path each"),
+      lengthRule({"allocate"}, "allocate variables without one allocator each"),
+      lengthRule({"depend"}, "dependences without one kind each"),
+      lengthRule({"linear"}, "linear variables without one step each"),
+      lengthRule({"members"}, "map members without one index path each"),
       privatizerRule(),
       defectRule({"omp.loop_nest"}, "loops without two bounds and a step each",
                  hasUnevenBounds, evenBounds),
-      parallelRule({"in_reduction", "reduction", "task_reduction"},
-                   "reduction variables without one symbol and flag each"),
+      lengthRule({"in_reduction", "reduction", "task_reduction"},
+                 "reduction variables without one symbol and flag each"),
       removalRule(withArrays, "an empty array in place of a clause",
                   emptyArrays),
       removalRule(opsWithLists(), "a modifier without its clause",

@@ -2,9 +2,9 @@
 
 #include "generators/Speller.h"
 #include "generators/Tokens.h"
-#include "generators/omp/Building.h"
 #include "generators/omp/Lists.h"
 #include "generators/omp/OmpRules.h"
+#include "generators/omp/RuleHelpers.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -147,8 +147,8 @@ static void spellHandles(Speller &speller, const FormatElement &) {
 }
 
 /// `reduction(mod: task, byref @add %0 -> %1, … : types)` and its like.
-static void spellRebinding(Speller &speller, const ListClause &clause,
-                           ArrayRef<ValueId> arguments) {
+static void spellBlockArgClause(Speller &speller, const ListClause &clause,
+                                ArrayRef<ValueId> arguments) {
   const Op &op = speller.op;
   Writer &out = speller.out;
   bool isPrivate = clause.keyword == "private";
@@ -180,7 +180,7 @@ static void spellRegion(Speller &speller, const FormatElement &) {
     size_t count = speller.op.group(clause.variables).size();
     if (count == 0 || !clause.hasEntryArguments(speller.op))
       continue;
-    spellRebinding(speller, clause, arguments.take_front(count));
+    spellBlockArgClause(speller, clause, arguments.take_front(count));
     arguments = arguments.drop_front(count);
   }
   speller.out.space().region(region, /*showsEntryArguments=*/false);
@@ -226,7 +226,7 @@ std::vector<DirectiveRule> ompDirectiveRules() {
       {"SynchronizationHint", spellHint}};
   std::vector<StringRef> keywords{"private_barrier"};
   for (const ListClause &clause : listClauses())
-    if (clause.isRebound)
+    if (clause.hasBlockArgs)
       keywords.push_back(clause.keyword);
   for (StringRef name :
        {"InReductionPrivateReductionRegion", "InReductionPrivateRegion",

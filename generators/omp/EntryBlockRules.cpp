@@ -35,7 +35,7 @@ static Block &bodyOf(Op &op) {
   return bodyOf(block.ops.front());
 }
 
-/// An old argument that no longer fits lives on as the result of a cast.
+/// An old argument that no longer fits becomes the result of a cast.
 static void retypeEntry(Case &source, Op &op, ArrayRef<std::string> types) {
   if (op.regions[0].empty())
     op.regions[0].emplace_back();

@@ -23,37 +23,39 @@ constexpr ListClause clauses[] = {
     {.keyword = "nontemporal", .variables = "nontemporal_vars"},
     {.keyword = "has_device_addr",
      .variables = "has_device_addr_vars",
-     .isRebound = true},
-    {.keyword = "host_eval", .variables = "host_eval_vars", .isRebound = true},
+     .hasBlockArgs = true},
+    {.keyword = "host_eval",
+     .variables = "host_eval_vars",
+     .hasBlockArgs = true},
     {.keyword = "in_reduction",
      .variables = "in_reduction_vars",
      .array = "in_reduction_syms",
      .optionalArray = "in_reduction_byref",
-     .isRebound = true},
-    {.keyword = "map_entries", .variables = "map_vars", .isRebound = true},
+     .hasBlockArgs = true},
+    {.keyword = "map_entries", .variables = "map_vars", .hasBlockArgs = true},
     {.keyword = "private",
      .variables = "private_vars",
      .array = "private_syms",
      .optionalArray = "private_maps",
      .modifier = "private_needs_barrier",
-     .isRebound = true},
+     .hasBlockArgs = true},
     {.keyword = "reduction",
      .variables = "reduction_vars",
      .array = "reduction_syms",
      .optionalArray = "reduction_byref",
      .modifier = "reduction_mod",
-     .isRebound = true},
+     .hasBlockArgs = true},
     {.keyword = "task_reduction",
      .variables = "task_reduction_vars",
      .array = "task_reduction_syms",
      .optionalArray = "task_reduction_byref",
-     .isRebound = true},
+     .hasBlockArgs = true},
     {.keyword = "use_device_addr",
      .variables = "use_device_addr_vars",
-     .isRebound = true},
+     .hasBlockArgs = true},
     {.keyword = "use_device_ptr",
      .variables = "use_device_ptr_vars",
-     .isRebound = true}};
+     .hasBlockArgs = true}};
 
 ArrayRef<ListClause> listClauses() { return clauses; }
 
@@ -63,7 +65,7 @@ const ListClause &listClause(StringRef keyword) {
 
 bool ListClause::hasEntryArguments(const Op &op) const {
   // The region of a `target_data` runs on the host, with the originals.
-  return isRebound && !op.regions.empty() &&
+  return hasBlockArgs && !op.regions.empty() &&
          !(variables == "map_vars" && op.name != "omp.target");
 }
 

@@ -1,4 +1,4 @@
-/// The clauses that take a list of variables, and what runs parallel to each.
+/// The clauses that take a list of variables, and their parallel arrays.
 
 #ifndef ACCFUZZ_GENERATORS_OMP_LISTS_H
 #define ACCFUZZ_GENERATORS_OMP_LISTS_H
@@ -15,15 +15,15 @@ struct ListClause {
   llvm::StringRef partners;
   /// Arrays with one element for each variable. The second may be absent.
   llvm::StringRef array, optionalArray;
-  /// A property that says something about the whole list.
+  /// A property that applies to the whole list.
   llvm::StringRef modifier;
   /// Whether the region sees each variable as an argument of its entry block.
-  bool isRebound = false;
+  bool hasBlockArgs = false;
 
   bool hasEntryArguments(const Op &op) const;
 };
 
-/// Those that are rebound come in the order of their entry block arguments.
+/// Those with entry block arguments come in the order of these arguments.
 llvm::ArrayRef<ListClause> listClauses();
 const ListClause &listClause(llvm::StringRef keyword);
 

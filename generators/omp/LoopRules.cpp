@@ -1,7 +1,7 @@
 /// Loop wrappers, alone and composite, and the nests that they wrap.
 
-#include "generators/omp/Building.h"
 #include "generators/omp/OmpRules.h"
+#include "generators/omp/RuleHelpers.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 

@@ -1,8 +1,8 @@
 /// Map entries, their members and bounds, and the directives that take them.
 
-#include "generators/omp/Building.h"
 #include "generators/omp/Lists.h"
 #include "generators/omp/OmpRules.h"
+#include "generators/omp/RuleHelpers.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -11,8 +11,8 @@ using namespace llvm;
 namespace accfuzz {
 using namespace omp;
 
-/// The map flags that a directive refuses.
-static SmallVector<StringRef> refusedBy(StringRef directive) {
+/// The map flags that a directive does not allow.
+static SmallVector<StringRef> forbiddenFlags(StringRef directive) {
   if (directive == "omp.target" || directive == "omp.target_data")
     return {"del"};
   if (directive == "omp.target_enter_data")
@@ -27,13 +27,13 @@ static SmallVector<StringRef> refusedBy(StringRef directive) {
 static ValueId emitEntry(Generator &generator, StringRef directive,
                          Choices &choices) {
   Draft entry = generator.draft("omp.map.info");
-  SmallVector<StringRef> flags, refused = refusedBy(directive);
+  SmallVector<StringRef> flags, forbidden = forbiddenFlags(directive);
   const AttrDefinition &definition =
       *entry.op.spec->attribute("map_type")->kind.definition;
   for (const EnumSpec::Enumerant &flag :
        definition.parameters[0].kind.enumeration.enumerants) {
     bool isDirection = flag.keyword == "to" || flag.keyword == "from";
-    if (flag.value && !is_contained(refused, flag.keyword) &&
+    if (flag.value && !is_contained(forbidden, flag.keyword) &&
         choices.oneIn(isDirection ? 2 : 12))
       flags.push_back(flag.keyword);
   }

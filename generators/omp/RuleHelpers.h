@@ -1,7 +1,7 @@
-/// What several of omp's rules build with.
+/// Helpers that several of omp's rules share.
 
-#ifndef ACCFUZZ_GENERATORS_OMP_BUILDING_H
-#define ACCFUZZ_GENERATORS_OMP_BUILDING_H
+#ifndef ACCFUZZ_GENERATORS_OMP_RULEHELPERS_H
+#define ACCFUZZ_GENERATORS_OMP_RULEHELPERS_H
 
 #include "generators/Generator.h"
 
@@ -51,7 +51,7 @@ void prependCancellation(Generator &generator, Op &owner,
 /// What `prependCancellation` needs.
 inline constexpr const char *cancellation = "omp.cancel:cancel_directive=loop";
 
-/// For `notInside`: the op is no statement, and only a rule emits it.
+/// For `notInside`: the op is never drawn at random; only a rule emits it.
 std::vector<llvm::StringRef> anyRegion();
 
 void markComposite(Op &op);
@@ -59,4 +59,4 @@ bool isComposite(const Op &op);
 
 } // namespace accfuzz::omp
 
-#endif // ACCFUZZ_GENERATORS_OMP_BUILDING_H
+#endif // ACCFUZZ_GENERATORS_OMP_RULEHELPERS_H

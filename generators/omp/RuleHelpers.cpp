@@ -1,4 +1,4 @@
-#include "generators/omp/Building.h"
+#include "generators/omp/RuleHelpers.h"
 
 #include "generators/Attributes.h"
 #include "generators/omp/Lists.h"
@@ -97,10 +97,10 @@ void fillExactly(Generator &generator, Draft &owner, size_t count,
 }
 
 void prepend(Generator &generator, Op &owner, function_ref<void()> fill) {
-  Op twin = Op::blank(*owner.spec);
-  generator.addBlock(twin, 0, {}, [&](ArrayRef<ValueId>) { fill(); });
+  Op scratch = Op::blank(*owner.spec);
+  generator.addBlock(scratch, 0, {}, [&](ArrayRef<ValueId>) { fill(); });
   std::list<Op> &ops = owner.regions[0][0].ops;
-  ops.splice(ops.begin(), twin.regions[0][0].ops);
+  ops.splice(ops.begin(), scratch.regions[0][0].ops);
 }
 
 void prependCancellation(Generator &generator, Op &owner, StringRef construct,
