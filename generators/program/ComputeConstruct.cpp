@@ -64,7 +64,7 @@ std::string ComputeConstruct::makeCombined() {
                 "_loop>");
 }
 
-/// Whether the default treatment gives the region the current value, and the
+/// Whether the implicit data rules give the region the current value, and the
 /// program the region's result.
 bool ComputeConstruct::mayBeImplicit(const Use &use) const {
   const Variable &variable = *use.variable;

@@ -12,11 +12,11 @@ class ComputeConstruct {
 public:
   ComputeConstruct(Function &out, Construct kind);
 
-  /// Gives `if` and `self`, and says whether they keep the work on the host.
+  /// Adds `if` and `self`, and returns whether they keep the work on the host.
   bool addConditions(Choices &choices);
   /// With no dimensions of gangs, a parallel construct gets one gang.
   void addLaunchSizes(Choices &choices, unsigned gangDimensions);
-  /// Gives the attribute for the loop.
+  /// Returns the loop's `combined` attribute.
   std::string makeCombined();
   /// Adds the clauses for a variable, and sets the name that the region uses.
   void addUse(Use &use);

@@ -48,7 +48,7 @@ struct DataClause {
 };
 
 /// Writes `acc.update`, `acc.enter_data` or `acc.exit_data` with one clause for
-/// the variables' current sections. Variables must have been made safe to use.
+/// the variables' current sections. The caller orders it after pending work.
 void writeDataDirective(Choices &choices, Function &out, Directive directive,
                         const ClauseOps &ops, const VariableList &variables,
                         const Async &async = {});

@@ -1,5 +1,5 @@
-/// Statements that keep variables on the device. Each brings the current value
-/// with it and back, so one memory gives the same output as two.
+/// Statements that keep variables on the device. Each copies the current value
+/// there and back, so one memory gives the same output as two.
 
 #include "generators/program/Generator.h"
 #include "llvm/ADT/STLExtras.h"
@@ -28,7 +28,7 @@ void Generator::directive(Choices &choices, Directive op, const ClauseOps &ops,
 void Generator::onHost(Choices &choices, const VariableList &list, Body body) {
   VariableList resident = residentOf(list);
   directive(choices, Directive("update"), clause::updateSelf, resident);
-  queues.settle(choices, list);
+  queues.synchronize(choices, list);
   body();
   directive(choices, Directive("update"), clause::updateDevice, resident);
 }
@@ -45,7 +45,7 @@ void Generator::update(Choices &choices) {
     op.set("ifPresent");
     directive(choices, op, clause::updateSelf, {&variable});
   } else {
-    // Each of these would do harm if it ran.
+    // Each of these would change the output if its false `if` were ignored.
     auto [name, ops] = choices.pick<std::pair<const char *, ClauseOps>>(
         {{"update", clause::updateDevice},
          {"enter_data", clause::enterCreate},
@@ -59,27 +59,27 @@ void Generator::update(Choices &choices) {
 namespace {
 /// How a value gets to the device and back. What the clause does not move, an
 /// update directive does.
-struct Route {
+struct Transfer {
   ClauseOps ops;
   bool copiesIn, copiesOut;
 };
 } // namespace
 
-static Route chooseRoute(Choices &choices) {
-  return choices.pick<Route>({{clause::copy, true, true},
-                              {clause::copy, true, true},
-                              {clause::copyin, true, false},
-                              {clause::copyout, false, true},
-                              {clause::create, false, false}});
+static Transfer chooseTransfer(Choices &choices) {
+  return choices.pick<Transfer>({{clause::copy, true, true},
+                                 {clause::copy, true, true},
+                                 {clause::copyin, true, false},
+                                 {clause::copyout, false, true},
+                                 {clause::create, false, false}});
 }
 
-/// Marks the variables resident and gives those that were not.
-static VariableList arrive(Choices &choices, const VariableList &list) {
-  VariableList arrived;
+/// Marks the variables resident and returns those that were not.
+static VariableList markResident(Choices &choices, const VariableList &list) {
+  VariableList added;
   for (Variable *variable : list) {
     if (std::exchange(variable->resident, true))
       continue;
-    arrived.push_back(variable);
+    added.push_back(variable);
     variable->section = {};
     if (variable->rank == 0 || !choices.oneIn(odds::subArray))
       continue;
@@ -88,11 +88,11 @@ static VariableList arrive(Choices &choices, const VariableList &list) {
     variable->section = {unit * static_cast<int>(choices.below(cut / unit + 1)),
                          arraySize - cut};
   }
-  return arrived;
+  return added;
 }
 
-static void leave(const VariableList &arrived) {
-  for (Variable *variable : arrived) {
+static void clearResident(const VariableList &added) {
+  for (Variable *variable : added) {
     variable->resident = false;
     variable->section = {};
   }
@@ -101,23 +101,23 @@ static void leave(const VariableList &arrived) {
 void Generator::structuredData(Choices &choices, const VariableList &list,
                                Lifetime lifetime, Body body) {
   bool enabled = lifetime != Lifetime::Disabled;
-  Route route = chooseRoute(choices);
+  Transfer transfer = chooseTransfer(choices);
   Directive data("data");
   Async async;
   if (lifetime == Lifetime::Data)
     async = queues.schedule(choices, data, list);
   else
-    queues.settle(choices, list);
+    queues.synchronize(choices, list);
   if (!enabled || (lifetime == Lifetime::Data && choices.oneIn(odds::ifClause)))
     data.add("if", main.number(choices, enabled, "i1"));
-  VariableList arrived = enabled ? arrive(choices, list) : VariableList();
+  VariableList added = enabled ? markResident(choices, list) : VariableList();
 
   std::vector<DataClause> clauses;
   std::vector<Value> entries;
   std::vector<Variable> outside;
   for (Variable *variable : list) {
-    ClauseOps ops = route.ops;
-    if (!llvm::is_contained(arrived, variable) && choices.oneIn(2))
+    ClauseOps ops = transfer.ops;
+    if (!llvm::is_contained(added, variable) && choices.oneIn(2))
       ops = lifetime != Lifetime::Declare && choices.oneIn(2) ? clause::noCreate
                                                               : clause::present;
     clauses.push_back({ops, variable, variable->section, async});
@@ -131,12 +131,12 @@ void Generator::structuredData(Choices &choices, const VariableList &list,
   }
 
   auto inside = [&] {
-    if (!route.copiesIn)
-      directive(choices, Directive("update"), clause::updateDevice, arrived);
+    if (!transfer.copiesIn)
+      directive(choices, Directive("update"), clause::updateDevice, added);
     body();
-    if (!route.copiesOut)
-      directive(choices, Directive("update"), clause::updateSelf, arrived);
-    queues.settle(choices, list);
+    if (!transfer.copiesOut)
+      directive(choices, Directive("update"), clause::updateSelf, added);
+    queues.synchronize(choices, list);
   };
   auto region = [&] {
     inside();
@@ -163,18 +163,18 @@ void Generator::structuredData(Choices &choices, const VariableList &list,
     variable->entry = before.entry;
   }
   queues.markPending(async, list);
-  leave(arrived);
+  clearResident(added);
 }
 
 void Generator::unstructuredData(Choices &choices, const VariableList &list,
                                  Lifetime lifetime, Body body) {
-  Route route = chooseRoute(choices);
+  Transfer transfer = chooseTransfer(choices);
   bool heldOutside = llvm::any_of(
       list, [](Variable *variable) { return variable->hasDynamicReference; });
   std::vector<bool> wasHeld;
   for (Variable *variable : list)
     wasHeld.push_back(std::exchange(variable->hasDynamicReference, true));
-  VariableList arrived = arrive(choices, list);
+  VariableList added = markResident(choices, list);
   auto enter = [&](const ClauseOps &ops) {
     directive(choices, Directive("enter_data"), ops, list);
   };
@@ -182,7 +182,7 @@ void Generator::unstructuredData(Choices &choices, const VariableList &list,
   Directive exit("exit_data");
   if (lifetime == Lifetime::Overlap) {
     // The structured count falls to zero while the dynamic one holds the data.
-    queues.settle(choices, list);
+    queues.synchronize(choices, list);
     Directive data("data");
     std::vector<DataClause> clauses;
     for (Variable *variable : list) {
@@ -191,15 +191,15 @@ void Generator::unstructuredData(Choices &choices, const VariableList &list,
     }
     data.write(main, [&] {
       enter(clause::enterCreate);
-      queues.settle(choices, list);
+      queues.synchronize(choices, list);
       main.line("acc.terminator");
     });
     for (const DataClause &one : clauses)
       one.exit(main);
   } else {
-    enter(route.copiesIn ? clause::enterCopyin : clause::enterCreate);
-    if (!route.copiesIn)
-      directive(choices, Directive("update"), clause::updateDevice, arrived);
+    enter(transfer.copiesIn ? clause::enterCopyin : clause::enterCreate);
+    if (!transfer.copiesIn)
+      directive(choices, Directive("update"), clause::updateDevice, added);
   }
   if (lifetime == Lifetime::Finalize && !heldOutside) {
     enter(clause::enterCopyin);
@@ -207,13 +207,14 @@ void Generator::unstructuredData(Choices &choices, const VariableList &list,
   }
 
   body();
-  if (!route.copiesOut)
-    directive(choices, Directive("update"), clause::updateSelf, arrived);
+  if (!transfer.copiesOut)
+    directive(choices, Directive("update"), clause::updateSelf, added);
   directive(choices, exit,
-            route.copiesOut ? clause::exitCopyout : clause::exitDelete, list);
+            transfer.copiesOut ? clause::exitCopyout : clause::exitDelete,
+            list);
   for (auto [index, variable] : llvm::enumerate(list))
     variable->hasDynamicReference = wasHeld[index];
-  leave(arrived);
+  clearResident(added);
 }
 
 void Generator::dataRegion(Choices &record) {

@@ -1,4 +1,4 @@
-/// The steps of a loop body that change its value and nothing that lasts.
+/// The steps of a loop body that change its running value, but no output.
 
 #include "generators/program/Kernel.h"
 
@@ -13,7 +13,7 @@ static void mixIn(Function &out, Iteration &iteration, const Value &value) {
 
 /// Sends the value through memory.
 static void passThrough(Function &out, Iteration &iteration,
-                        const Place &place) {
+                        const Element &place) {
   out.store(out.convert(iteration.value, elementOf(place.memref)), place);
   mixIn(out, iteration, out.load(place));
 }
@@ -39,7 +39,7 @@ Kernel::Step Kernel::planPrivate(Choices &choices, bool initialized) {
   }
   bool writes = nest.isSequential() && choices.oneIn(2);
   return [=, this, &temporary](Function &out, Iteration &iteration) {
-    Place place = element(out, temporary, iteration.ordinal);
+    Element place = element(out, temporary, iteration.ordinal);
     if (initialized)
       mixIn(out, iteration, out.load(place));
     if (!initialized || writes)
@@ -65,7 +65,7 @@ Kernel::Step Kernel::planFilter(Choices &choices) {
       // Backwards, so that iterations read each other's elements.
       Value ordinal = out.binary("subi", out.constant(nest.iterations() - 1),
                                  iteration.ordinal);
-      Place place = element(out, array, ordinal);
+      Element place = element(out, array, ordinal);
       if (cached)
         place.memref = out.define(
             array.name.type, Substitute("acc.cache varPtr($0) -> $1",
@@ -98,7 +98,7 @@ Kernel::Step Kernel::planFilter(Choices &choices) {
     if (temporary.variable->rank != 0)
       temporary.role = Role::Update;
     return [this, &temporary](Function &out, Iteration &iteration) {
-      Place place = element(out, temporary, iteration.ordinal);
+      Element place = element(out, temporary, iteration.ordinal);
       mixIn(out, iteration, out.load(place));
       passThrough(out, iteration, place);
     };

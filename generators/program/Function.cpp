@@ -140,13 +140,13 @@ Value Function::alloca(const std::string &type) {
   return define(type, StrCat("memref.alloca() : ", type));
 }
 
-Value Function::load(const Place &place) {
+Value Function::load(const Element &place) {
   return define(elementOf(place.memref),
                 Substitute("memref.load $0[$1] : $2", place.memref.name,
                            place.indices, place.memref.type));
 }
 
-void Function::store(const Value &value, const Place &place) {
+void Function::store(const Value &value, const Element &place) {
   line(Substitute("memref.store $0, $1[$2] : $3", value.name, place.memref.name,
                   place.indices, place.memref.type));
 }

@@ -25,7 +25,7 @@ struct Value {
 };
 
 /// A memref and the indices of one element, such as `%3[%7]`.
-struct Place {
+struct Element {
   Value memref;
   std::string indices = {};
 };
@@ -61,8 +61,8 @@ public:
   Value convert(const Value &value, const std::string &type);
 
   Value alloca(const std::string &type);
-  Value load(const Place &place);
-  void store(const Value &value, const Place &place);
+  Value load(const Element &place);
+  void store(const Value &value, const Element &place);
   /// An `scf.for` from 0 up to `count`.
   void repeat(int64_t count, llvm::function_ref<void(const Value &)> body);
 

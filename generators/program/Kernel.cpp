@@ -58,8 +58,8 @@ Use &Kernel::use(Choices &choices, Kind kind, Role role, int size) {
           .name = variable.value});
 }
 
-Place Kernel::element(Function &out, const Use &use,
-                      const Value &ordinal) const {
+Element Kernel::element(Function &out, const Use &use,
+                        const Value &ordinal) const {
   return use.variable->at(out, use.name, ordinal, use.section.first);
 }
 

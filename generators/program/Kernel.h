@@ -1,5 +1,5 @@
 /// A kernel is a nest of loops and the steps of its body. Each variable has one
-/// role in it, and each role is free of races: that keeps the whole so.
+/// role in it, and each role is race-free, so the kernel is too.
 
 #ifndef ACCFUZZ_GENERATORS_PROGRAM_KERNEL_H
 #define ACCFUZZ_GENERATORS_PROGRAM_KERNEL_H
@@ -73,7 +73,7 @@ private:
 
   // Kernel.cpp
   Use &use(Choices &choices, Kind kind, Role role, int size = -1);
-  Place element(Function &out, const Use &use, const Value &ordinal) const;
+  Element element(Function &out, const Use &use, const Value &ordinal) const;
   void writeSinks(Function &out, Iteration &iteration);
 
   // Filters.cpp

@@ -9,7 +9,7 @@ namespace accfuzz::program {
 
 namespace odds = policy::odds;
 
-/// Names the globals that the construct left for its region to name.
+/// Writes `memref.get_global` for each use that has no value yet.
 static void nameGlobals(Function &out, std::deque<Use> &uses) {
   for (Use &use : uses)
     if (!use.name)
@@ -178,14 +178,14 @@ void Generator::kernel(Choices &record) {
     return;
   }
 
-  // The local thread reads what is firstprivate, whatever the construct awaits.
+  // The local thread reads what is firstprivate, before any `wait` clause acts.
   VariableList readByHost;
   for (const Use &use : uses)
     if (use.role == Role::Firstprivate ||
         use.variable->kind == Kind::Temporary ||
         (use.variable->rank == 0 && use.role == Role::Read))
       readByHost.push_back(use.variable);
-  queues.settle(ordering, readByHost);
+  queues.synchronize(ordering, readByHost);
   construct.async = queues.schedule(ordering, construct.directive, used);
   writeConstruct();
 }

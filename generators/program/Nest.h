@@ -60,7 +60,7 @@ struct Iteration {
 
 class Nest {
 public:
-  /// Takes `maxDepth` times two parts and one more.
+  /// Takes 2 * `maxDepth` + 1 parts of the record.
   Nest(Choices &record, const NestContext &context);
 
   int iterations() const;

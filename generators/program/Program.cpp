@@ -42,10 +42,10 @@ void Generator::children(Choices &choices) {
 /// No queue is busy at either end, so it does not matter how often this runs.
 void Generator::control(Choices &record, Statement kind) {
   Choices choices = record.takePart();
-  queues.settle(choices, variables.all());
+  queues.synchronize(choices, variables.all());
   auto body = [&] {
     children(choices);
-    queues.settle(choices, variables.all());
+    queues.synchronize(choices, variables.all());
   };
   if (kind == Statement::Repeat)
     main.repeat(2, [&](const Value &) { body(); });
@@ -81,7 +81,7 @@ std::string Generator::generate() {
 
   Choices simplest({});
   VariableList all = variables.all();
-  queues.settle(simplest, all);
+  queues.synchronize(simplest, all);
   for (Variable *variable : all) {
     if (variable->resident)
       directive(simplest, Directive("update"), clause::updateSelf, {variable});

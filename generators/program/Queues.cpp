@@ -33,7 +33,7 @@ Value Queues::number(Choices &choices, int queue) {
 }
 
 /// Every busy queue, or nothing, which means all queues.
-std::vector<Value> Queues::chooseAwaited(Choices &choices) {
+std::vector<Value> Queues::chooseWaitQueues(Choices &choices) {
   std::vector<Value> awaited;
   if (!busy.contains(unnamed) && choices.below(3) != 0)
     for (int queue : busy)
@@ -43,7 +43,7 @@ std::vector<Value> Queues::chooseAwaited(Choices &choices) {
 
 void Queues::addWait(Choices &choices, Directive &directive) {
   if (!hasDeviceTypes(directive)) {
-    std::vector<Value> awaited = chooseAwaited(choices);
+    std::vector<Value> awaited = chooseWaitQueues(choices);
     for (const Value &queue : awaited)
       directive.add("wait", queue);
     if (awaited.empty() && directive.name != "wait")
@@ -53,7 +53,7 @@ void Queues::addWait(Choices &choices, Directive &directive) {
     return;
   }
   for (std::string_view device : chooseDevices(choices, true)) {
-    std::vector<Value> awaited = chooseAwaited(choices);
+    std::vector<Value> awaited = chooseWaitQueues(choices);
     if (awaited.empty()) {
       directive.addKeyword("waitOnly", device);
       continue;
@@ -72,7 +72,7 @@ void Queues::clear() {
     variable->pending = false;
 }
 
-void Queues::settle(Choices &choices, const VariableList &used) {
+void Queues::synchronize(Choices &choices, const VariableList &used) {
   if (!anyPending(used))
     return;
   if (choices.oneIn(odds::async)) {
@@ -119,7 +119,7 @@ Async Queues::schedule(Choices &choices, Directive &directive,
     }
   }
   if (way == ByDirective)
-    settle(choices, used);
+    synchronize(choices, used);
   if (waits)
     addWait(choices, directive);
   if (waits && async.clauses.empty())

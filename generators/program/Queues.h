@@ -32,14 +32,14 @@ public:
                  const VariableList &used);
   /// Notes that queues have work on `used`.
   void markPending(const Async &async, const VariableList &used);
-  /// Makes `used` safe for the local thread, with a wait directive if need be.
-  void settle(Choices &choices, const VariableList &used);
+  /// Writes a wait directive if a queue may still be working on `used`.
+  void synchronize(Choices &choices, const VariableList &used);
 
 private:
   static constexpr int unnamed = -1;
 
   Value number(Choices &choices, int queue);
-  std::vector<Value> chooseAwaited(Choices &choices);
+  std::vector<Value> chooseWaitQueues(Choices &choices);
   void addWait(Choices &choices, Directive &directive);
   void clear();
 

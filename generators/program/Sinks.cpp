@@ -34,7 +34,7 @@ static Value operandFor(Function &out, const Reduction &reduction,
 }
 
 /// `old * 3 + value`, which shows a repeated or reordered iteration.
-static Value fold(Function &out, const Value &old, const Value &value) {
+static Value accumulate(Function &out, const Value &old, const Value &value) {
   return out.binary("addi", out.binary("muli", old, 3),
                     out.convert(value, old.type));
 }
@@ -104,7 +104,7 @@ Kernel::Step Kernel::planAtomicUpdate(Choices &choices) {
       case TwoOps:
         return out.binary("subi", out.binary("addi", old, operand), 7);
       case Ordered:
-        return fold(out, old, operand);
+        return accumulate(out, old, operand);
       case Constant:
         return operand;
       default:
@@ -114,7 +114,7 @@ Kernel::Step Kernel::planAtomicUpdate(Choices &choices) {
   };
 }
 
-/// Each iteration draws a ticket. Who gets which is open, but their sum is not.
+/// Each iteration draws a ticket. The order is unspecified, but the sum is not.
 Kernel::Step Kernel::planAtomicCapture(Choices &choices) {
   enum { ReadFirst, UpdateFirst, Swap };
   unsigned form = choices.below(nest.isSequential() ? Swap + 1 : Swap);
@@ -151,7 +151,7 @@ Kernel::Step Kernel::planHistogram(Choices &choices) {
   constexpr int bins = 4;
   return [this, &array = use(choices, Kind::Array, Role::Update, bins)](
              Function &out, Iteration &iteration) {
-    Place place =
+    Element place =
         element(out, array, out.binary("andi", iteration.value, bins - 1));
     std::string type =
         Substitute("memref<$0, strided<[], offset: ?>>", elementOf(array.name));
@@ -182,8 +182,8 @@ Kernel::Step Kernel::planSink(Choices &choices) {
                       choices,
                       kind == Sink::UpdateArray ? Kind::Array : Kind::Integer,
                       Role::Update)](Function &out, Iteration &iteration) {
-      Place place = element(out, target, iteration.ordinal);
-      out.store(fold(out, out.load(place), iteration.value), place);
+      Element place = element(out, target, iteration.ordinal);
+      out.store(accumulate(out, out.load(place), iteration.value), place);
     };
   case Sink::OverwriteArray: {
     Use &array = use(choices, Kind::Array, Role::Overwrite);

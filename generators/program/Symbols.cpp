@@ -93,7 +93,7 @@ std::string Symbols::reductionRecipe(const Reduction &reduction,
   init.line("acc.yield " + copy.typed());
 
   Function combiner;
-  Place total = {{"%total", type}};
+  Element total = {{"%total", type}};
   Value left = combiner.load(total);
   Value right = combiner.load({{"%part", type}});
   combiner.store(combine(combiner, reduction, left, right), total);

@@ -4,8 +4,8 @@
 
 namespace accfuzz::program {
 
-Place Variable::at(Function &out, const Value &memref, const Value &index,
-                   int offset) const {
+Element Variable::at(Function &out, const Value &memref, const Value &index,
+                     int offset) const {
   if (rank == 0)
     return {memref};
   Value linear = out.binary("addi", out.convert(index, "index"), offset);

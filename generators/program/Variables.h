@@ -55,8 +55,8 @@ struct Variable {
   bool pending = false;
 
   /// The element at `index`, counted in row-major order from `offset`.
-  Place at(Function &out, const Value &memref, const Value &index,
-           int offset = 0) const;
+  Element at(Function &out, const Value &memref, const Value &index,
+             int offset = 0) const;
   Value getGlobal(Function &out) const;
 };
 
@@ -67,7 +67,7 @@ public:
   Variables(Function &main, Symbols &symbols) : main(main), symbols(symbols) {}
 
   /// A variable that is not in `taken`, declared at its first use. A few are
-  /// favoured, so that statements meet in them.
+  /// favoured, so that statements share them.
   Variable &pick(Choices &choices, Kind kind, const VariableList &taken);
   VariableList all();
 
