@@ -50,7 +50,7 @@ struct Execution {
   std::vector<MemoryContents> memory;
   std::vector<TraceEvent> trace;
 
-  // What the result rests on. Some passes promise nothing for such programs.
+  // What the result depends on. Some passes promise nothing for such programs.
 
   /// More gangs than one, where `num_gangs` is absent, give another result.
   bool dependsOnLaunch = false;

@@ -89,8 +89,8 @@ static void callEntry(Machine &machine) {
 namespace {
 struct Run {
   Execution execution;
-  /// The choices of the schedule that the program was exposed to.
-  Schedule exposedTo;
+  /// The parts of the schedule that could have changed the result.
+  Schedule sensitiveTo;
 };
 } // namespace
 
@@ -107,19 +107,19 @@ static Run runOnce(Module &module, const RunOptions &options,
           " (at " + machine.current->getName().getStringRef().str() + ")";
   }
   return {std::move(machine.execution),
-          {machine.order.mattered, machine.choseGangs}};
+          {machine.order.affectsResult, machine.usedDefaultGangs}};
 }
 
 Execution interpret(Operation *root, const RunOptions &options) {
   Module module(root, options.device);
   Run first = runOnce(module, options, {});
   Execution &execution = first.execution;
-  Schedule other = first.exposedTo;
+  Schedule other = first.sensitiveTo;
   if (!execution.finished() || (!other.reversed && !other.manyGangs))
     return std::move(execution);
 
-  // The specification leaves the schedule open, so the result counts only if
-  // a very different schedule gives it too. That one takes more steps.
+  // The schedule is unspecified, so the result counts only if a very different
+  // schedule gives it too. That one takes more steps.
   RunOptions longer = options;
   longer.stepLimit = std::max(options.stepLimit, options.stepLimit * 8);
   Execution second = runOnce(module, longer, other).execution;

@@ -24,7 +24,7 @@ static Value variableOf(Value value) {
   return value;
 }
 
-/// Makes every name for `variable` inside `op` mean `copy`.
+/// Replaces `variable` and its aliases by `copy` inside `op`.
 static void rename(Operation *op, Value variable, Value copy) {
   variable = variableOf(variable);
   op->getRegion(0).walk([&](Operation *inner) {
@@ -246,7 +246,7 @@ static bool isRecipe(Operation *op) {
 }
 
 /// These ops do nothing when there is one thread and one memory.
-static bool isInert(Operation *op) {
+static bool isNoOp(Operation *op) {
   return isRecipe(op) ||
          isa<ACC_DATA_ENTRY_OPS, ACC_DATA_EXIT_OPS, acc::DataBoundsOp,
              acc::EnterDataOp, acc::ExitDataOp, acc::UpdateOp, acc::WaitOp,
@@ -258,7 +258,7 @@ LogicalResult makeSequential(ModuleOp module) {
   // Inside out, so that a construct sees the uses its loops' recipes make.
   SmallVector<Operation *> active;
   module.walk([&](Operation *op) {
-    if (isAcc(op) && !isInert(op) && !op->hasTrait<OpTrait::IsTerminator>())
+    if (isAcc(op) && !isNoOp(op) && !op->hasTrait<OpTrait::IsTerminator>())
       active.push_back(op);
   });
   for (Operation *op : active) {
@@ -267,22 +267,22 @@ LogicalResult makeSequential(ModuleOp module) {
     op->erase();
   }
 
-  SmallVector<Operation *> inert;
+  SmallVector<Operation *> noOps;
   module.walk<WalkOrder::PreOrder>([&](Operation *op) {
     op->removeAttr(acc::getDeclareAttrName());
     op->removeAttr(acc::getRoutineInfoAttrName());
     op->removeAttr(acc::getSpecializedRoutineAttrName());
-    if (!isInert(op))
+    if (!isNoOp(op))
       return WalkResult::advance();
-    inert.push_back(op);
+    noOps.push_back(op);
     return WalkResult::skip();
   });
-  for (Operation *op : inert)
+  for (Operation *op : noOps)
     if (isa<ACC_DATA_ENTRY_OPS>(op))
       op->getResult(0).replaceAllUsesWith(op->getOperand(0));
-  for (Operation *op : inert)
+  for (Operation *op : noOps)
     op->dropAllReferences();
-  for (Operation *op : inert) {
+  for (Operation *op : noOps) {
     if (!op->use_empty())
       return op->emitError("no sequential form for a use of ") << op->getName();
     op->erase();

@@ -12,10 +12,10 @@ static bool isAtomic(Machine &machine, Operation *op) {
   machine.execution.runsOrphansOnDevice |= machine.inDeviceRoutine();
   if (isOp(op->getParentOp(), "acc.atomic.capture"))
     op = op->getParentOp();
-  return machine.holds(machine.module.clauses(op).ifCondition);
+  return machine.isTrue(machine.module.clauses(op).ifCondition);
 }
 
-static Datum location(Machine &machine, Value pointer, Type element) {
+static Datum atomicCell(Machine &machine, Value pointer, Type element) {
   Datum memref = machine.memref(pointer);
   if (memref.view->size() != 1)
     unsupported("an atomic access to an array");
@@ -38,21 +38,21 @@ static void store(Machine &machine, Operation *op, const Datum &to,
 static void atomicRead(Machine &machine, Operation *op) {
   Type element = attribute<TypeAttr>(op, "element_type").getValue();
   Datum value =
-      load(machine, op, location(machine, op->getOperand(0), element));
-  Datum to = location(machine, op->getOperand(1), element);
+      load(machine, op, atomicCell(machine, op->getOperand(0), element));
+  Datum to = atomicCell(machine, op->getOperand(1), element);
   machine.store(to, to.view->offset, value);
 }
 
 static void atomicWrite(Machine &machine, Operation *op) {
   Value value = op->getOperand(1);
-  store(machine, op, location(machine, op->getOperand(0), value.getType()),
+  store(machine, op, atomicCell(machine, op->getOperand(0), value.getType()),
         machine.get(value));
 }
 
 static void atomicUpdate(Machine &machine, Operation *op) {
   Region &region = op->getRegion(0);
   Datum cell =
-      location(machine, op->getOperand(0), region.getArgument(0).getType());
+      atomicCell(machine, op->getOperand(0), region.getArgument(0).getType());
   Data updated = machine.run(region, load(machine, op, cell));
   store(machine, op, cell, updated.front());
 }

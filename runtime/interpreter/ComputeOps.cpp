@@ -161,7 +161,7 @@ std::array<int64_t, 3> Launch::launchSizes(Queue queue) {
   for (auto [size, value] : llvm::zip(count, clauses.numGangs.arguments))
     size = machine.integer(value);
   if (!clauses.numGangs) {
-    machine.choseGangs = true;
+    machine.usedDefaultGangs = true;
     count[0] = machine.schedule.manyGangs ? 3 : 1;
   }
   return count;
@@ -185,7 +185,7 @@ void Launch::runGang() {
 void Launch::runGangs(std::array<int64_t, 3> count) {
   int64_t total = 1;
   for (int64_t size : count) {
-    machine.spend(size);
+    machine.addSteps(size);
     if (llvm::MulOverflow(total, size, total))
       unsupported("too many gangs");
   }
@@ -197,7 +197,7 @@ void Launch::runGangs(std::array<int64_t, 3> count) {
     int64_t number = machine.schedule.reversed ? total - 1 - done : done;
     machine.gang.index = {number % count[0], number / count[0] % count[1],
                           number / count[0] / count[1]};
-    machine.spend(1);
+    machine.addSteps(1);
     machine.order.nextBranch();
     runGang();
   }
@@ -206,8 +206,8 @@ void Launch::runGangs(std::array<int64_t, 3> count) {
 
 void Launch::run() {
   // Reached on the device, a construct is run by the thread that reaches it.
-  offloads = !machine.gang.frame && machine.holds(clauses.ifCondition) &&
-             !(clauses.self && machine.holds(clauses.self.argument()));
+  offloads = !machine.gang.frame && machine.isTrue(clauses.ifCondition) &&
+             !(clauses.self && machine.isTrue(clauses.self.argument()));
   if (machine.gang.isRedundant())
     unsupported("a compute construct in code that several gangs run");
   noteOriginalNames(machine, op);

@@ -66,7 +66,7 @@ static void runParallelFrom(Machine &machine, Operation *op, Data &indices) {
     undefined("the step of scf.parallel is not positive");
   __int128 count = (upper - lower + step - 1) / step;
   for (__int128 done = 0; done < count; ++done) {
-    machine.spend(1);
+    machine.addSteps(1);
     __int128 ordinal = machine.schedule.reversed ? count - 1 - done : done;
     indices.push_back(Datum::ofInteger(lower + ordinal * step, 64));
     runParallelFrom(machine, op, indices);
@@ -120,7 +120,7 @@ static void print(Machine &machine, Operation *op, StringRef name) {
   }
   if (machine.onDevice)
     unsupported("printing on the device");
-  machine.order.mattered |= machine.order.isForked();
+  machine.order.affectsResult |= machine.order.isForked();
 }
 
 static void call(Machine &machine, Operation *op) {
@@ -157,11 +157,11 @@ void addControlOps(OpTable &table) {
   table["scf.execute_region"] = runInline;
   table["memref.alloca_scope"] = runInline;
   table["scf.if"] = [](Machine &machine, Operation *op) {
-    unsigned region = machine.holds(op->getOperand(0)) ? 0 : 1;
+    unsigned region = machine.isTrue(op->getOperand(0)) ? 0 : 1;
     machine.setResults(op, machine.run(op->getRegion(region)));
   };
   table["cf.assert"] = [](Machine &machine, Operation *op) {
-    if (!machine.holds(op->getOperand(0)))
+    if (!machine.isTrue(op->getOperand(0)))
       undefined("an assertion fails");
   };
 }

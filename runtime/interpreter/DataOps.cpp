@@ -96,7 +96,7 @@ static void checkQueue(Machine &machine, Operation *dataOp, Queue queue) {
     unsupported("a data op and its construct name different queues");
 }
 
-/// Gives whether a reference was counted.
+/// Returns whether a reference was counted.
 static bool enter(Machine &machine, DataEntry &entry, Counter counter,
                   Queue queue) {
   entry.queue = queue;
@@ -132,7 +132,7 @@ static bool hasExitOp(const DataEntry &entry) {
 }
 
 /// An implicit `present` for what the construct names in another clause too is
-/// only a second name. In which order the two would count is open.
+/// only an alias. The order in which the two would count is unspecified.
 static bool repeatsClause(Machine &machine, const Clauses &clauses,
                           const DataEntry &entry) {
   if (!isOp(entry.op, "acc.present") ||
@@ -213,7 +213,7 @@ static void runExit(Machine &machine, Operation *op) {
 static void runDataRegion(Machine &machine, Operation *op) {
   const Clauses &clauses = machine.module.clauses(op);
   OpenData open;
-  if (!machine.onDevice && machine.holds(clauses.ifCondition)) {
+  if (!machine.onDevice && machine.isTrue(clauses.ifCondition)) {
     OnQueue onQueue(machine, clauses);
     open = openData(machine, clauses, onQueue.queue, /*enabled=*/true);
   } else {
@@ -248,7 +248,7 @@ static void declareExit(Machine &machine, Operation *op) {
 template <void (*act)(Machine &, const Clauses &, DataEntry &)>
 static void directive(Machine &machine, Operation *op) {
   const Clauses &clauses = machine.module.clauses(op);
-  if (machine.onDevice || !machine.holds(clauses.ifCondition))
+  if (machine.onDevice || !machine.isTrue(clauses.ifCondition))
     return;
   OnQueue onQueue(machine, clauses);
   for (Value operand : clauses.data) {
@@ -287,7 +287,7 @@ static void update(Machine &machine, const Clauses &clauses, DataEntry &entry) {
 
 static void hostData(Machine &machine, Operation *op) {
   const Clauses &clauses = machine.module.clauses(op);
-  bool enabled = machine.holds(clauses.ifCondition);
+  bool enabled = machine.isTrue(clauses.ifCondition);
   for (Value operand : clauses.data) {
     DataAction action = actionOn(machine, entryOf(machine, operand));
     if (enabled && (!action.isNeeded() || action.find()))

@@ -4,7 +4,7 @@
 #define ACCFUZZ_RUNTIME_INTERPRETER_DATUM_H
 
 #include "mlir/IR/Types.h"
-#include "runtime/interpreter/Order.h"
+#include "runtime/interpreter/HappensBefore.h"
 #include <bit>
 #include <optional>
 #include <string>
@@ -43,7 +43,7 @@ struct Buffer {
   mlir::Type element;
   std::vector<Cell> cells;
   std::vector<Mapping> mappings;
-  Time born = 0;
+  Time createdAt = 0;
   /// Numbered when the trace first names it.
   unsigned traceId = 0;
   bool alive = true;
@@ -54,7 +54,7 @@ struct Buffer {
   bool declared = false;
   bool implicitPrivate = false;
   /// A private copy of a reduction variable.
-  bool partialTotal = false;
+  bool reductionCopy = false;
 };
 
 struct View {

@@ -28,8 +28,8 @@ static void setResult(Machine &machine, Operation *op, const Result &result) {
 }
 
 /// Poison if the op's flags forbid an overflow that happened.
-static Result unlessForbidden(Operation *op, In value, bool signedOverflow,
-                              bool unsignedOverflow) {
+static Result poisonIfOverflow(Operation *op, In value, bool signedOverflow,
+                               bool unsignedOverflow) {
   if (!signedOverflow && !unsignedOverflow)
     return value;
   auto flags = cast<arith::ArithIntegerOverflowFlagsInterface>(op);
@@ -55,7 +55,7 @@ static Result wrapping(Operation *op, In left, In right) {
   bool unsignedOverflow = false;
   APInt value = (left.*asSigned)(right, signedOverflow);
   (void)(left.*asUnsigned)(right, unsignedOverflow);
-  return unlessForbidden(op, value, signedOverflow, unsignedOverflow);
+  return poisonIfOverflow(op, value, signedOverflow, unsignedOverflow);
 }
 
 static Result shiftLeft(Operation *op, In left, In right) {
@@ -117,8 +117,8 @@ static void resize(Machine &machine, Operation *op) {
   Result result =
       isSigned ? value.sextOrTrunc(width) : value.zextOrTrunc(width);
   if (isa<arith::TruncIOp>(op))
-    result = unlessForbidden(op, *result, !value.isSignedIntN(width),
-                             !value.isIntN(width));
+    result = poisonIfOverflow(op, *result, !value.isSignedIntN(width),
+                              !value.isIntN(width));
   setResult(machine, op, poison ? Result() : result);
 }
 

@@ -26,7 +26,7 @@ private:
   void readRanges();
   void trace();
   std::optional<size_t> gangDimension();
-  bool isOurs(int64_t iteration) const;
+  bool isInThisGang(int64_t iteration) const;
   Data indicesOf(int64_t iteration) const;
   void runInOrder();
   void runInParallel();
@@ -107,7 +107,7 @@ void Loop::trace() {
                 }));
 }
 
-/// The dimension of gangs that shares out the iterations, if one does.
+/// The dimension of gangs that partitions the iterations, if one does.
 std::optional<size_t> Loop::gangDimension() {
   const Gang &gang = machine.gang;
   if (clauses.mode == Clauses::Mode::Seq)
@@ -134,7 +134,7 @@ std::optional<size_t> Loop::gangDimension() {
   return 0;
 }
 
-bool Loop::isOurs(int64_t iteration) const {
+bool Loop::isInThisGang(int64_t iteration) const {
   if (!dimension)
     return true;
   int64_t gangs = machine.gang.count[*dimension];
@@ -166,7 +166,7 @@ void Loop::runInOrder() {
 }
 
 void Loop::runInParallel() {
-  Order &order = machine.order;
+  HappensBefore &order = machine.order;
   bool reversed = machine.schedule.reversed;
   // Without workers or vector lanes, one thread runs a gang's iterations and
   // may carry what is private to the gang from one to the next.
@@ -179,9 +179,9 @@ void Loop::runInParallel() {
 
   order.fork(ownedFrom, order.tick());
   for (int64_t done = 0; done < iterations; ++done) {
-    machine.spend(1);
+    machine.addSteps(1);
     int64_t iteration = reversed ? iterations - 1 - done : done;
-    if (!isOurs(iteration))
+    if (!isInThisGang(iteration))
       continue;
     order.nextBranch();
     Privates ofIteration(machine);
@@ -211,7 +211,7 @@ void Loop::run() {
   if (dimension)
     machine.gang.partitioned[*dimension] = true;
 
-  // Tiles reorder the iterations of a nest, in a way that `*` leaves open.
+  // Tiles reorder the iterations of a nest, in an unspecified way with `*`.
   if (clauses.mode == Clauses::Mode::Independent ||
       (clauses.tile && ranges.size() > 1))
     runInParallel();

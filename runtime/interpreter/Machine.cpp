@@ -56,11 +56,11 @@ Datum Machine::memref(Value value) const {
   return datum;
 }
 
-void Machine::spend(uint64_t steps) {
-  if (steps > options.stepLimit - spent)
+void Machine::addSteps(uint64_t steps) {
+  if (steps > options.stepLimit - stepsTaken)
     throw Stop{Execution::Status::StepLimit,
                "more than " + std::to_string(options.stepLimit) + " steps"};
-  spent += steps;
+  stepsTaken += steps;
 }
 
 /// The successor that a `cf` terminator takes, and the operands it passes.
@@ -70,7 +70,7 @@ static std::pair<Block *, ValueRange> branch(Machine &machine, Operation *op) {
     return {op->getSuccessor(0), operands};
   unsigned taken = 0;
   if (isOp(op, "cf.cond_br")) {
-    taken = machine.holds(operands[0]) ? 0 : 1;
+    taken = machine.isTrue(operands[0]) ? 0 : 1;
   } else if (isOp(op, "cf.switch")) {
     int64_t flag = machine.integer(operands[0]);
     if (auto cases = attribute<DenseIntElementsAttr>(op, "case_values"))
@@ -117,10 +117,10 @@ Data Machine::run(Region &region, ArrayRef<Datum> arguments) {
       set(argument, datum);
     if (block->empty() || !block->back().hasTrait<OpTrait::IsTerminator>())
       unsupported("a block has no known terminator");
-    spend(1);
+    addSteps(1);
     for (Operation &op : llvm::drop_end(*block)) {
       current = &op;
-      spend(1);
+      addSteps(1);
       module.handler (&op)(*this, &op);
     }
     current = &block->back();

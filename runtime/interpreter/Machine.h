@@ -15,7 +15,7 @@ namespace accfuzz::interpreter {
 
 /// The choices that OpenACC leaves to an implementation.
 struct Schedule {
-  /// Parallel work runs backwards, is dealt out differently, and each
+  /// Parallel work runs backwards, is distributed differently, and each
   /// iteration has its own copy of a reduction variable.
   bool reversed = false;
   /// A `parallel` construct without `num_gangs` gets three gangs, not one.
@@ -43,7 +43,7 @@ struct DataEntry {
 
 /// The variables of one function call or recipe.
 struct Frame {
-  /// While a variable is privatized, every name for it means the copy.
+  /// While a variable is privatized, all its aliases refer to the copy.
   struct Replacement {
     const View *original;
     Datum copy;
@@ -60,7 +60,7 @@ struct Frame {
 struct Gang {
   std::array<int64_t, 3> count = {1, 1, 1};
   std::array<int64_t, 3> index = {0, 0, 0};
-  /// The dimensions that enclosing loops have shared out.
+  /// The dimensions that enclosing loops have partitioned.
   std::array<bool, 3> partitioned = {};
   /// Memory allocated since then is private to the gang.
   Time start = 0;
@@ -91,7 +91,7 @@ public:
   int64_t integer(mlir::Value value) const;
   Datum memref(mlir::Value value) const;
   /// True for a missing condition.
-  bool holds(mlir::Value condition) const {
+  bool isTrue(mlir::Value condition) const {
     return !condition || integer(condition) != 0;
   }
 
@@ -99,7 +99,7 @@ public:
   Data run(mlir::Region &region, llvm::ArrayRef<Datum> arguments = {});
   Data runRecipe(mlir::Region &region, llvm::ArrayRef<Datum> arguments);
   Data call(mlir::Operation *function, llvm::ArrayRef<Datum> arguments);
-  void spend(uint64_t steps);
+  void addSteps(uint64_t steps);
   void trace(TraceEvent::Kind kind, const llvm::Twine &detail) {
     execution.trace.push_back({kind, detail.str()});
   }
@@ -128,7 +128,7 @@ public:
   const RunOptions &options;
   const Schedule schedule;
   Execution execution;
-  Order order;
+  HappensBefore order;
 
   mlir::Operation *current = nullptr;
   Frame *frame = nullptr;
@@ -136,7 +136,7 @@ public:
   bool onDevice = false;
   bool atomic = false;
   /// `Schedule::manyGangs` would have made a difference.
-  bool choseGangs = false;
+  bool usedDefaultGangs = false;
   int64_t defaultQueue = unnamedQueue;
   unsigned tracedBuffers = 0;
   /// Loops and calls show in the trace once a launch.
@@ -149,7 +149,7 @@ public:
   std::deque<DataEntry> entries;
 
 private:
-  uint64_t spent = 0;
+  uint64_t stepsTaken = 0;
   unsigned depth = 0;
 };
 

@@ -25,7 +25,7 @@ static void deallocate(Machine &machine, Operation *op) {
     undefined("memory is freed that memref.alloc did not give, or twice");
   if (!buffer.mappings.empty())
     undefined("memory is freed while it is present on the device");
-  machine.spend(buffer.cells.size());
+  machine.addSteps(buffer.cells.size());
   for (int64_t position = 0; position < std::ssize(buffer.cells); ++position)
     machine.access(memref, position, /*writes=*/true);
   buffer.alive = false;

@@ -20,10 +20,10 @@ Datum Machine::allocate(Type element, ArrayRef<int64_t> sizes) {
     if (llvm::MulOverflow(total, sizes[dim], total) || total > maxElements)
       unsupported("a memref is too large");
   }
-  spend(total);
+  addSteps(total);
   view.buffer = &buffers.emplace_back(Buffer{.element = element,
                                              .cells = std::vector<Cell>(total),
-                                             .born = order.tick(),
+                                             .createdAt = order.tick(),
                                              .onDevice = onDevice});
   return {.view = &views.emplace_back(std::move(view))};
 }
@@ -63,8 +63,8 @@ Datum Machine::global(Operation *use) {
 
   Global made = {allocate(cast<MemRefType>(use->getResult(0).getType()), {})};
   Buffer &buffer = *made.datum.view->buffer;
-  // It has been there from the start, whoever asks first.
-  buffer.born = 0;
+  // A global exists from the start, although it is allocated on first use.
+  buffer.createdAt = 0;
   buffer.onDevice = false;
   buffer.constant = op->hasAttr("constant");
   initialize(buffer, op->getAttr("initial_value"));
@@ -86,7 +86,7 @@ static Cell &deviceCell(Buffer &buffer, int64_t position) {
   for (Mapping &mapping : buffer.mappings)
     if (mapping.section.contains({position, position + 1}))
       return mapping.cells[position - mapping.section.begin];
-  // Compilers put constants on the device unasked.
+  // Compilers put constants on the device implicitly.
   if (!buffer.constant)
     undefined("data is not present on the device");
   return buffer.cells[position];
@@ -106,11 +106,12 @@ Cell &Machine::access(const Datum &memref, int64_t position, bool writes) {
   if (writes) {
     execution.writesImplicitPrivate |= buffer.implicitPrivate;
     execution.gangRedundantEffects |=
-        gang.isRedundant() && (buffer.born < gang.start || buffer.partialTotal);
+        gang.isRedundant() &&
+        (buffer.createdAt < gang.start || buffer.reductionCopy);
   }
   bool mapped = onDevice && !buffer.onDevice && !options.singleMemory;
   Cell &cell = mapped ? deviceCell(buffer, position) : buffer.cells[position];
-  order.record(cell.history, buffer.born, writes, atomic);
+  order.record(cell.history, buffer.createdAt, writes, atomic);
   return cell;
 }
 
@@ -139,7 +140,7 @@ void Machine::copy(const Datum &from, const Datum &to) {
       unsupported("a copy whose ends may overlap");
   }
   int64_t size = from.view->size();
-  spend(size);
+  addSteps(size);
   for (int64_t ordinal = 0; ordinal < size; ++ordinal) {
     auto contents =
         access(from, from.view->position(ordinal), /*writes=*/false).contents;

@@ -12,7 +12,7 @@ bool DataAction::isNeeded() const {
 }
 
 Mapping *DataAction::find() const {
-  machine.spend(buffer.mappings.size());
+  machine.addSteps(buffer.mappings.size());
   for (Mapping &mapping : buffer.mappings) {
     if (mapping.section.contains(section))
       return &mapping;
@@ -37,16 +37,16 @@ void DataAction::transfer(bool toHost) const {
     undefined("data is not present on the device");
   if (!buffer.alive)
     undefined("memory is used after its lifetime");
-  machine.spend(section.size());
+  machine.addSteps(section.size());
   for (int64_t position = section.begin; position < section.end; ++position) {
     Cell *from = &buffer.cells[position];
     Cell *to = &mapping->cells[position - mapping->section.begin];
     if (toHost)
       std::swap(from, to);
-    machine.order.record(from->history, buffer.born, false, false);
+    machine.order.record(from->history, buffer.createdAt, false, false);
     if (toHost && buffer.constant)
       continue;
-    machine.order.record(to->history, buffer.born, true, false);
+    machine.order.record(to->history, buffer.createdAt, true, false);
     to->contents = from->contents;
   }
   trace(toHost ? TraceEvent::Kind::ToHost : TraceEvent::Kind::ToDevice, section,
@@ -63,7 +63,7 @@ void DataAction::enter(Counter counter, Fill fill) const {
     ++countOf(*mapping, counter);
     return;
   }
-  machine.spend(section.size());
+  machine.addSteps(section.size());
   Mapping &mapping = buffer.mappings.emplace_back(
       Mapping{section, std::vector<Cell>(section.size())});
   countOf(mapping, counter) = 1;
@@ -72,7 +72,7 @@ void DataAction::enter(Counter counter, Fill fill) const {
     toDevice();
   if (fill == Fill::Zero)
     for (Cell &cell : mapping.cells) {
-      machine.order.record(cell.history, buffer.born, true, false);
+      machine.order.record(cell.history, buffer.createdAt, true, false);
       cell.contents = 0;
     }
 }
@@ -89,7 +89,7 @@ void DataAction::exit(Counter counter, bool copies, bool finalize) const {
     toHost();
   // Freeing races with a queue that still uses the memory.
   for (Cell &cell : mapping->cells)
-    machine.order.record(cell.history, buffer.born, true, false);
+    machine.order.record(cell.history, buffer.createdAt, true, false);
   trace(TraceEvent::Kind::Free, mapping->section, "");
   buffer.mappings.erase(buffer.mappings.begin() +
                         (mapping - buffer.mappings.data()));

@@ -12,7 +12,8 @@ void Privates::add(Value operand, std::optional<Datum> initial) {
   Datum source = initial.value_or(variable);
   Time start = machine.order.tick();
   Data made = machine.runRecipe(recipe->getRegion(0), source);
-  if (made.size() != 1 || !made[0].view || made[0].view->buffer->born < start ||
+  if (made.size() != 1 || !made[0].view ||
+      made[0].view->buffer->createdAt < start ||
       made[0].view->sizes != variable.view->sizes ||
       made[0].view->buffer->element != variable.view->buffer->element)
     unsupported(
@@ -21,7 +22,7 @@ void Privates::add(Value operand, std::optional<Datum> initial) {
     machine.runRecipe(recipe->getRegion(1), {source, made[0]});
   copies.push_back({recipe, variable, made[0]});
   machine.frame->replacements.push_back({variable.view, made[0]});
-  made[0].view->buffer->partialTotal = isOp(recipe, "acc.reduction.recipe");
+  made[0].view->buffer->reductionCopy = isOp(recipe, "acc.reduction.recipe");
 }
 
 void Privates::addAll(const Values &operands) {

@@ -8,7 +8,7 @@
 namespace accfuzz::interpreter {
 
 /// The private copies of one gang, loop or iteration. From `add` until
-/// `finish`, every name for a variable means its copy.
+/// `finish`, all aliases of a variable refer to its copy.
 class Privates {
 public:
   explicit Privates(Machine &machine)
@@ -40,8 +40,8 @@ private:
 /// Sets `Execution::namesOriginalOfPrivate` if the op's region does.
 void noteOriginalNames(Machine &machine, mlir::Operation *op);
 
-/// The op that defines a clause operand. Its result is just another name for
-/// the variable, until a construct privatizes that.
+/// The op that defines a clause operand. Its result is an alias of the
+/// variable, until a construct privatizes that.
 void describePrivate(Machine &machine, mlir::Operation *op);
 
 } // namespace accfuzz::interpreter

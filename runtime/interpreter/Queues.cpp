@@ -57,7 +57,7 @@ OnQueue::OnQueue(Machine &machine, const Clauses &clauses)
 
 static void wait(Machine &machine, Operation *op) {
   const Clauses &clauses = machine.module.clauses(op);
-  if (!machine.onDevice && machine.holds(clauses.ifCondition)) {
+  if (!machine.onDevice && machine.isTrue(clauses.ifCondition)) {
     OnQueue waited(machine, clauses);
   }
 }
@@ -65,13 +65,13 @@ static void wait(Machine &machine, Operation *op) {
 /// `acc.init`, `acc.set` and `acc.shutdown`.
 static void configure(Machine &machine, Operation *op) {
   const Clauses &clauses = machine.module.clauses(op);
-  if (machine.onDevice || !machine.holds(clauses.ifCondition))
+  if (machine.onDevice || !machine.isTrue(clauses.ifCondition))
     return;
   requireOneDevice(machine, clauses);
   if (op->hasAttr("device_type"))
     unsupported("changing the device type");
   if (isOp(op, "acc.shutdown")) {
-    machine.spend(machine.buffers.size());
+    machine.addSteps(machine.buffers.size());
     for (const Buffer &buffer : machine.buffers)
       if (!buffer.mappings.empty())
         unsupported("shutting down a device that holds data");

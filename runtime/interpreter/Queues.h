@@ -13,7 +13,8 @@ Queue queueOf(Machine &machine, const Clauses &clauses);
 std::string showQueue(Queue queue);
 
 /// While it lives, work counts as done by a queue. It still runs at once, which
-/// is one of the orders allowed; `Order` finds what another order would change.
+/// is one of the orders allowed; `HappensBefore` finds what another order would
+/// change.
 class OnQueue {
 public:
   OnQueue(Machine &machine, Queue queue);
@@ -26,7 +27,7 @@ public:
   const Queue queue;
 
 private:
-  Order &order;
+  HappensBefore &order;
   Agent outer;
 };
 

@@ -14,7 +14,7 @@ struct Stop {
   std::string reason;
 };
 
-/// The program is wrong.
+/// The program has undefined behaviour.
 [[noreturn]] inline void undefined(const llvm::Twine &reason) {
   throw Stop{Execution::Status::Undefined, reason.str()};
 }

@@ -104,7 +104,7 @@ struct Program {
   /// Why there is no code, if there is none.
   std::string unsupported;
   Code host;
-  /// What services name by number: globals' contents and kernels' notes.
+  /// Strings that services take by index: globals' data and record formats.
   std::vector<std::string> texts;
   bool tracesLoops = true;
 

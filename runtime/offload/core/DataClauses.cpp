@@ -12,7 +12,7 @@ uint64_t DataClauses::describe(ClauseKind kind, unsigned flags,
   return entries.size() - 1;
 }
 
-/// Gives whether a reference was counted.
+/// Returns whether a reference was counted.
 bool DataClauses::enter(const Entry &entry, PresentTable::Counter counter,
                         const Queue &queue) {
   if (entry.section.size == 0 || entry.kind == ClauseKind::Name)

@@ -27,8 +27,9 @@ static std::array<uint64_t, 3> fitBlock(uint64_t workers, uint64_t lanes) {
           1};
 }
 
-void Launches::shape(ConstructKind kind, unsigned flags,
-                     std::span<const uint64_t, 5> sizes, const Queue &queue) {
+void Launches::launchSizes(ConstructKind kind, unsigned flags,
+                           std::span<const uint64_t, 5> sizes,
+                           const Queue &queue) {
   constexpr uint64_t maxGangs = 65535;
   if (std::ranges::any_of(sizes, [](int64_t size) { return size < 1; }))
     fault("a launch size is not positive");
@@ -50,61 +51,61 @@ void Launches::shape(ConstructKind kind, unsigned flags,
                       .position = trace.size()});
 }
 
-uint64_t Launches::fitted(size_t index) const {
+uint64_t Launches::actualSize(size_t index) const {
   const Geometry &planned = launches.back().planned;
   return index < 3 ? planned.grid[index] : planned.block[4 - index];
 }
 
-void Launches::frame(const Variable &variable, std::string_view formats) {
-  launches.back().frame = &variable;
+void Launches::workspace(const Variable &variable, std::string_view formats) {
+  launches.back().workspace = &variable;
   launches.back().formats = formats;
 }
 
 /// Each format ends with a newline.
-static std::vector<TraceEvent> readNotes(std::string_view formats,
-                                         const uint8_t *words) {
+static std::vector<TraceEvent> readRecords(std::string_view formats,
+                                           const uint8_t *words) {
   auto take = [&] {
     int64_t word = 0;
     std::memcpy(&word, words, sizeof word);
     words += sizeof word;
     return word;
   };
-  std::vector<TraceEvent> notes;
+  std::vector<TraceEvent> records;
   while (!formats.empty()) {
     std::string_view format = formats.substr(0, formats.find('\n'));
     formats.remove_prefix(format.size() + 1);
     bool reached = take() == 1;
-    TraceEvent note = {.kind = format[0] == noteOfLoop
-                                   ? TraceEvent::Kind::Loop
-                                   : TraceEvent::Kind::Call};
+    TraceEvent record = {.kind = format[0] == loopRecord
+                                     ? TraceEvent::Kind::Loop
+                                     : TraceEvent::Kind::Call};
     for (char letter : format.substr(1))
-      note.detail +=
+      record.detail +=
           letter == '%' ? std::to_string(take()) : std::string{letter};
     if (reached)
-      notes.push_back(note);
+      records.push_back(record);
   }
-  return notes;
+  return records;
 }
 
-void Launches::readFrames() {
+void Launches::readReports() {
   for (const Launch &launch : launches)
-    device.toHost(0, memory.onHost(launch.frame->address), launch.frame->staged,
-                  launch.frame->size);
+    device.toHost(0, memory.onHost(launch.workspace->address),
+                  launch.workspace->staged, launch.workspace->size);
   device.synchronize(0);
   size_t added = 0;
   for (const Launch &launch : launches) {
-    const uint8_t *words = memory.onHost(launch.frame->address);
+    const uint8_t *words = memory.onHost(launch.workspace->address);
     Geometry seen;
-    static_assert(sizeof seen == frameHeaderWords * sizeof(uint64_t));
+    static_assert(sizeof seen == reportHeaderWords * sizeof(uint64_t));
     std::memcpy(&seen, words, sizeof seen);
     if (seen != launch.planned)
       fault("a kernel saw " + show(seen) + " threads, not " +
             show(launch.planned));
-    std::vector<TraceEvent> notes =
-        readNotes(launch.formats, words + sizeof seen);
-    trace.insert(trace.begin() + launch.position + added, notes.begin(),
-                 notes.end());
-    added += notes.size();
+    std::vector<TraceEvent> records =
+        readRecords(launch.formats, words + sizeof seen);
+    trace.insert(trace.begin() + launch.position + added, records.begin(),
+                 records.end());
+    added += records.size();
   }
 }
 

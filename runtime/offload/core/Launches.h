@@ -13,21 +13,21 @@ public:
   Launches(Accelerator &device, Memory &memory, std::vector<TraceEvent> &trace)
       : device(device), memory(memory), trace(trace) {}
 
-  void shape(ConstructKind kind, unsigned flags,
-             std::span<const uint64_t, 5> sizes, const Queue &queue);
-  uint64_t fitted(size_t index) const;
-  void frame(const Variable &variable, std::string_view formats);
+  void launchSizes(ConstructKind kind, unsigned flags,
+                   std::span<const uint64_t, 5> sizes, const Queue &queue);
+  uint64_t actualSize(size_t index) const;
+  void workspace(const Variable &variable, std::string_view formats);
 
   /// Once all streams are idle: faults if a kernel saw other sizes than were
   /// planned, and adds the loops and calls that it reached to the trace.
-  void readFrames();
+  void readReports();
 
 private:
   struct Launch {
     Geometry planned;
-    /// Where its notes belong in the trace.
+    /// Where its records belong in the trace.
     size_t position;
-    const Variable *frame = nullptr;
+    const Variable *workspace = nullptr;
     std::string_view formats;
   };
 

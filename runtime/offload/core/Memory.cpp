@@ -18,13 +18,13 @@ static uint64_t take(uint64_t &used, uint64_t size, uint64_t gap) {
 }
 
 void Memory::prepare(Accelerator &device) {
-  device.fill(0, device.deviceMemory(), poison, memorySize);
+  device.fill(0, device.deviceMemory(), fillByte, memorySize);
   device.synchronize(0);
 }
 
 Variable &Memory::allocateOnHost(uint64_t size) {
   uint64_t address = host.base() + take(hostUsed, size, alignment);
-  std::memset(onHost(address), poison, size);
+  std::memset(onHost(address), fillByte, size);
   return variables[address] = {address, size};
 }
 
@@ -53,7 +53,7 @@ uint64_t Memory::allocateOnDevice(uint64_t size, uint64_t like) {
 }
 
 void Memory::freeOnDevice(Stream stream, uint64_t address) {
-  device.fill(stream, address, poison, blocks.extract(address).mapped());
+  device.fill(stream, address, fillByte, blocks.extract(address).mapped());
 }
 
 void Memory::checkAndReset() {
@@ -61,11 +61,11 @@ void Memory::checkAndReset() {
   uint64_t base = device.deviceMemory();
   std::span<uint8_t> image = host.bytes.first(deviceUsed + guardSize);
   device.toHost(0, image.data(), base, image.size());
-  device.fill(0, base, poison, image.size());
+  device.fill(0, base, fillByte, image.size());
   device.synchronize(0);
   for (auto [address, size] : blocks)
-    std::memset(&image[address - base], poison, size);
-  if (std::ranges::any_of(image, [](uint8_t byte) { return byte != poison; }))
+    std::memset(&image[address - base], fillByte, size);
+  if (std::ranges::any_of(image, [](uint8_t byte) { return byte != fillByte; }))
     fault("a guard zone or freed device memory was written");
 }
 

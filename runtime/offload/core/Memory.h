@@ -21,7 +21,7 @@ struct Variable {
 
 class Memory {
 public:
-  /// All device memory is poison between programs. This makes it so at first.
+  /// All device memory holds `fillByte` between programs. This sets that up.
   static void prepare(Accelerator &device);
 
   explicit Memory(Accelerator &device)
@@ -33,12 +33,12 @@ public:
   Variable &variableAt(uint64_t address, uint64_t size = 0);
   uint8_t *onHost(uint64_t address) const { return host.find(address, 0); }
 
-  /// Poisoned, between two guard zones, and aligned as `like` is.
+  /// Holds `fillByte`, lies between two guard zones, aligned like `like`.
   uint64_t allocateOnDevice(uint64_t size, uint64_t like);
   void freeOnDevice(Stream stream, uint64_t address);
 
   /// Once all streams are idle: faults if a guard zone or freed memory was
-  /// written, and leaves all device memory poison again.
+  /// written, and resets all device memory to `fillByte`.
   void checkAndReset();
 
 private:

@@ -38,7 +38,7 @@ void PresentTable::trace(Kind kind, const Section &section,
 void PresentTable::toDevice(const Section &section, const Queue &queue) {
   device.toDevice(queue.stream, locate(section), memory.onHost(section.begin),
                   section.size);
-  queues.settle(queue);
+  queues.waitIfSync(queue);
   trace(Kind::ToDevice, section, queue.suffix);
 }
 
@@ -47,7 +47,7 @@ void PresentTable::toHost(const Section &section, const Queue &queue) {
   if (!section.variable->constant)
     device.toHost(queue.stream, memory.onHost(section.begin), from,
                   section.size);
-  queues.settle(queue);
+  queues.waitIfSync(queue);
   trace(Kind::ToHost, section, queue.suffix);
 }
 
@@ -66,7 +66,7 @@ void PresentTable::enter(const Section &section, Counter counter, Fill fill,
     toDevice(section, queue);
   if (fill == Fill::Zero) {
     device.fill(queue.stream, rows.back().onDevice, 0, section.size);
-    queues.settle(queue);
+    queues.waitIfSync(queue);
   }
 }
 
@@ -91,7 +91,7 @@ void PresentTable::stage(Variable &variable, bool copies, const Queue &queue) {
     return;
   device.toDevice(queue.stream, variable.staged,
                   memory.onHost(variable.address), variable.size);
-  queues.settle(queue);
+  queues.waitIfSync(queue);
 }
 
 void PresentTable::declare(Variable &variable, bool copies) {

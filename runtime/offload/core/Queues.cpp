@@ -41,7 +41,7 @@ void Queues::wait(const Queue &queue, WaitKind kind,
   trace.push_back({TraceEvent::Kind::Wait, detail + queue.suffix});
 }
 
-void Queues::settle(const Queue &queue) {
+void Queues::waitIfSync(const Queue &queue) {
   if (queue.stream == 0)
     device.synchronize(0);
 }

@@ -26,8 +26,8 @@ public:
   /// Makes `queue` wait for the numbered queues, or for all if there are none.
   void wait(const Queue &queue, WaitKind kind,
             std::span<const uint64_t> numbers);
-  /// The local thread does not go on before its own work is done.
-  void settle(const Queue &queue);
+  /// Work without `async` must finish before the host goes on.
+  void waitIfSync(const Queue &queue);
   void drain();
 
 private:

@@ -23,7 +23,7 @@ public:
     device.load(program);
     run(UINT64_MAX);
     queues.drain();
-    launches.readFrames();
+    launches.readReports();
     memory.checkAndReset();
   }
 
@@ -180,22 +180,22 @@ uint64_t Host::call(unsigned service, Words words) {
   case Service::Stage:
     table.stage(memory.variableAt(words[0]), /*copies=*/true, *queue);
     break;
-  case Service::Shape:
-    launches.shape(static_cast<ConstructKind>(words[0]), words[1],
-                   words.subspan<2, 5>(), *queue);
+  case Service::LaunchSizes:
+    launches.launchSizes(static_cast<ConstructKind>(words[0]), words[1],
+                         words.subspan<2, 5>(), *queue);
     break;
-  case Service::Fitted:
-    return launches.fitted(words[0]);
-  case Service::Frame:
+  case Service::ActualSize:
+    return launches.actualSize(words[0]);
+  case Service::Workspace:
     table.stage(memory.variableAt(words[0]), /*copies=*/false, *queue);
-    launches.frame(memory.variableAt(words[0]), program.texts[words[1]]);
+    launches.workspace(memory.variableAt(words[0]), program.texts[words[1]]);
     break;
   case Service::Launch:
     device.launch(
         queue->stream, words[0],
         {{words[1], words[2], words[3]}, {words[4], words[5], words[6]}},
         std::exchange(pushed, {}));
-    queues.settle(*queue);
+    queues.waitIfSync(*queue);
     break;
   }
   return 0;

@@ -1,5 +1,5 @@
-/// What lowered host code may ask of the runtime. Every argument and result is
-/// a 64-bit word.
+/// The runtime calls that lowered host code may make. Every argument and result
+/// is a 64-bit word.
 
 #ifndef ACCFUZZ_RUNTIME_OFFLOAD_CORE_SERVICES_H
 #define ACCFUZZ_RUNTIME_OFFLOAD_CORE_SERVICES_H
@@ -44,11 +44,11 @@ enum class Service : uint8_t {
   /// (address) sends a firstprivate's value, outside the present table.
   Stage,
   /// (ConstructKind, ShapeFlags, gangs x, y, z, workers, vector length)
-  Shape,
+  LaunchSizes,
   /// (0 to 4) gives one of those sizes, fitted to the device.
-  Fitted,
-  /// (address, text) gives a kernel its frame, and the formats of its notes.
-  Frame,
+  ActualSize,
+  /// (address, text) gives a kernel its workspace, and its record formats.
+  Workspace,
   /// (kernel, grid x, y, z, block x, y, z) takes the pushed arguments.
   Launch
 };
@@ -71,13 +71,14 @@ enum ClauseFlags { Zeroes = 1, AlwaysCopies = 2 };
 enum class ExitKind { Copyout, Delete, UpdateHost };
 enum class ConstructKind { Parallel, Serial, Kernels };
 /// The clauses that were given. The low bits count the dimensions of gangs.
-enum ShapeFlags { GangDimensions = 3, HasWorkers = 4, HasVector = 8 };
+enum LaunchFlags { GangDimensions = 3, HasWorkers = 4, HasVector = 8 };
 
-/// A frame starts with the grid and block sizes that its kernel saw. Then come
-/// its notes: for each, a word that is 1 if it was reached, and a word for each
-/// `%` of its format. A format starts with `noteOfLoop` or `noteOfCall`.
-constexpr unsigned frameHeaderWords = 6;
-constexpr char noteOfLoop = 'L', noteOfCall = 'C';
+/// A kernel's workspace starts with the grid and block sizes that it saw. Then
+/// come its trace records: for each, a word that is 1 if it was reached, and a
+/// word for each `%` of its format. A format starts with `loopRecord` or
+/// `callRecord`.
+constexpr unsigned reportHeaderWords = 6;
+constexpr char loopRecord = 'L', callRecord = 'C';
 
 } // namespace accfuzz::offload
 

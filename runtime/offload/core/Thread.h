@@ -9,7 +9,7 @@
 namespace accfuzz::offload {
 
 /// Fills memory that nothing has written, on the host and on the device.
-constexpr uint8_t poison = 0xA5;
+constexpr uint8_t fillByte = 0xA5;
 
 /// Memory of this process, under the addresses that bytecode uses for it.
 struct Arena {

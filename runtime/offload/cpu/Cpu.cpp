@@ -1,5 +1,5 @@
-/// The cpu backend. Its memory is apart from the host's, and its streams put
-/// work off, so that a missing transfer or wait shows.
+/// The cpu backend. Its memory is apart from the host's, and its streams defer
+/// work, so that a missing transfer or wait shows.
 
 #include "runtime/offload/cpu/Grid.h"
 #include <cstring>
@@ -12,7 +12,7 @@ namespace {
 
 class Cpu : public Accelerator {
 public:
-  explicit Cpu(uint64_t seed) : seed(seed), shuffler(seed) {}
+  explicit Cpu(uint64_t seed) : seed(seed), random(seed) {}
 
   std::string name() const override { return "cpu: simulated grid"; }
   Arena hostMemory() override { return {host}; }
@@ -20,13 +20,13 @@ public:
 
   void load(const Program &program) override {
     kernels = program.kernels;
-    shuffler = Shuffler(seed + program.host.instructions.size());
+    random = Random(seed + program.host.instructions.size());
   }
 
   void launch(Stream stream, size_t kernel, const Geometry &geometry,
               std::vector<uint64_t> arguments) override {
     enqueue(stream, [=, this] {
-      runGrid(kernels[kernel], geometry, arguments, {device}, shuffler);
+      runGrid(kernels[kernel], geometry, arguments, {device}, random);
     });
   }
 
@@ -70,7 +70,7 @@ private:
   void enqueue(Stream stream, std::function<void()> work) {
     streams[stream].pending.push_back(std::move(work));
     ++streams[stream].total;
-    if (shuffler.below(8) == 0)
+    if (random.below(8) == 0)
       synchronize(stream);
   }
 
@@ -84,7 +84,7 @@ private:
   }
 
   uint64_t seed;
-  Shuffler shuffler;
+  Random random;
   std::vector<uint8_t> host = std::vector<uint8_t>(memorySize);
   std::vector<uint8_t> device = std::vector<uint8_t>(memorySize);
   std::vector<Code> kernels;

@@ -33,7 +33,7 @@ private:
   }
 
   uint64_t allocate(uint64_t size) override {
-    return Arena{locals.emplace_back(size, poison)}.base();
+    return Arena{locals.emplace_back(size, fillByte)}.base();
   }
 
   uint64_t position(Position kind, unsigned dimension) override {
@@ -73,7 +73,7 @@ static void arrive(GridThread &thread, uint64_t blockThreads,
 }
 
 static void interleave(std::deque<GridThread> &threads, uint64_t blockThreads,
-                       Shuffler &shuffler) {
+                       Random &random) {
   constexpr uint64_t longestTurn = 24;
   std::vector<GridThread *> ready;
   ready.reserve(threads.size());
@@ -81,8 +81,8 @@ static void interleave(std::deque<GridThread> &threads, uint64_t blockThreads,
     ready.push_back(&thread);
   size_t unfinished = ready.size();
   while (!ready.empty()) {
-    GridThread *thread = shuffler.takeFrom(ready);
-    switch (thread->run(1 + shuffler.below(longestTurn))) {
+    GridThread *thread = random.takeFrom(ready);
+    switch (thread->run(1 + random.below(longestTurn))) {
     case Thread::State::Ready:
       ready.push_back(thread);
       break;
@@ -100,7 +100,7 @@ static void interleave(std::deque<GridThread> &threads, uint64_t blockThreads,
 
 void runGrid(const Code &kernel, const Geometry &geometry,
              std::span<const uint64_t> arguments, Arena memory,
-             Shuffler &shuffler) {
+             Random &random) {
   // As on a GPU, only so many blocks are alive at once.
   constexpr size_t residentThreads = 1024;
   uint64_t blockThreads = product(geometry.block);
@@ -110,12 +110,12 @@ void runGrid(const Code &kernel, const Geometry &geometry,
     std::deque<Block> blocks;
     std::deque<GridThread> threads;
     while (!left.empty() && threads.size() < residentThreads) {
-      blocks.push_back({shuffler.takeFrom(left), {}});
+      blocks.push_back({random.takeFrom(left), {}});
       for (uint64_t number = 0; number < blockThreads; ++number)
         threads.emplace_back(kernel, arguments, geometry, memory, blocks.back(),
                              number);
     }
-    interleave(threads, blockThreads, shuffler);
+    interleave(threads, blockThreads, random);
   }
 }
 

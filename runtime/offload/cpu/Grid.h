@@ -7,10 +7,10 @@
 
 namespace accfuzz::offload {
 
-/// A small generator of its own, so that a seed means the same everywhere.
-class Shuffler {
+/// A small PRNG, so that a seed means the same on every platform.
+class Random {
 public:
-  explicit Shuffler(uint64_t seed) : state(seed) {}
+  explicit Random(uint64_t seed) : state(seed) {}
 
   uint64_t below(uint64_t limit) {
     state = state * 6364136223846793005U + 1442695040888963407U;
@@ -32,8 +32,7 @@ private:
 
 /// Faults on what a GPU does not allow, even where one may let it pass.
 void runGrid(const Code &kernel, const Geometry &geometry,
-             std::span<const uint64_t> arguments, Arena memory,
-             Shuffler &shuffler);
+             std::span<const uint64_t> arguments, Arena memory, Random &random);
 
 } // namespace accfuzz::offload
 

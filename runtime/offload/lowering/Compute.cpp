@@ -10,8 +10,8 @@ namespace accfuzz::offload {
 /// Where the program names no size. The reference tries three gangs too.
 constexpr int64_t defaultGangs = 3, defaultWorkers = 4, defaultLanes = 32;
 
-/// Ops whose result names the variable that is their first operand.
-static bool renames(Operation *op) {
+/// Ops whose result aliases their first operand.
+static bool isAlias(Operation *op) {
   static constexpr std::array<StringRef, 6> names = {
       "memref.cast",      "memref.subview", "acc.private",
       "acc.firstprivate", "acc.reduction",  "acc.cache"};
@@ -23,7 +23,7 @@ bool Translator::namesDeviceData(Value value) const {
   Operation *op = value.getDefiningOp();
   if (!op)
     return deviceArguments.lookup(value);
-  if (renames(op))
+  if (isAlias(op))
     return namesDeviceData(op->getOperand(0));
   return op->getName().getDialectNamespace() == "acc";
 }
@@ -33,10 +33,10 @@ bool Translator::namesDeviceData(Value value) const {
 Translator::Implicit Translator::findImplicitData(Operation *op) {
   const Clauses &clauses = source.clauses(op);
   Implicit implicit = {.copies = get(clauses.reductions)};
-  Values settled = frame.visible;
+  Values classified = frame.visible;
   for (Value operand : llvm::concat<const Value>(
            clauses.privates, clauses.firstprivates, clauses.reductions))
-    settled.push_back(variableOf(get(operand)));
+    classified.push_back(variableOf(get(operand)));
 
   auto classify = [&](Value name, Value variable) {
     bool used = false;
@@ -47,14 +47,14 @@ Translator::Implicit Translator::findImplicitData(Operation *op) {
         reduced |= isOp(user, "acc.reduction");
       }
     if (!used || namesDeviceData(name) ||
-        llvm::is_contained(settled, variableOf(variable)))
+        llvm::is_contained(classified, variableOf(variable)))
       return;
     if (memrefOf(name).getRank() != 0 || reduced || isOp(op, "acc.kernels")) {
       implicit.copies.push_back(variable);
       return;
     }
     implicit.privates.push_back(variable);
-    settled.push_back(variableOf(variable));
+    classified.push_back(variableOf(variable));
   };
   const interpreter::Module::Contents &contents = source.contents(op);
   for (Value name : contents.liveIns)
@@ -90,7 +90,7 @@ Operation *Translator::soleLoopOf(Operation *op) {
     if (isOp(&inner, "acc.loop") && !found)
       found = &inner;
     else if (inner.getName().getDialectNamespace() != "arith" &&
-             !renames(&inner) && !isOp(&inner, "memref.get_global") &&
+             !isAlias(&inner) && !isOp(&inner, "memref.get_global") &&
              !isOp(&inner, "cf.br") && !isOp(&inner, "acc.terminator"))
       return nullptr;
   }
@@ -114,7 +114,7 @@ void Translator::runGang(Operation *op, const Implicit &implicit,
   for (Value variable : implicit.privates) {
     Value initial = initialValues.consume_front();
     Value copy = allocate(memrefOf(variable));
-    alone([&] { out.store(out.load(initial), copy); });
+    onFirstThread([&] { out.store(out.load(initial), copy); });
     frame.copies.emplace_back(variableOf(variable), copy);
   }
   for (Value operand :
@@ -125,7 +125,7 @@ void Translator::runGang(Operation *op, const Implicit &implicit,
 }
 
 /// The construct's clauses come first, then its loops', then the defaults.
-void Translator::shape(Operation *op, const Kernel &made, bool hasGangs) {
+void Translator::launchSizes(Operation *op, const Kernel &made, bool hasGangs) {
   const Clauses &clauses = source.clauses(op);
   auto choose = [&](const interpreter::Clause &clause, Value wanted,
                     int64_t otherwise) -> Word {
@@ -142,7 +142,7 @@ void Translator::shape(Operation *op, const Kernel &made, bool hasGangs) {
   ConstructKind kind =
       isOp(op, "acc.serial") ? ConstructKind::Serial : ConstructKind::Kernels;
   out.call(
-      Service::Shape,
+      Service::LaunchSizes,
       {isOp(op, "acc.parallel") ? ConstructKind::Parallel : kind,
        gangs.size() | (clauses.numWorkers ? HasWorkers : 0) |
            (clauses.vectorLength ? HasVector : 0),
@@ -176,24 +176,24 @@ void Translator::launch(Operation *op, const Implicit &implicit) {
     Value takesPart =
         made.isFirstOf(inner.team == Team::Gang ? Team::Thread : Team::Gang);
     if (!hasGangs)
-      takesPart =
-          out.both(takesPart, out.compare(Predicate::Eq, made.gang(0), 0));
-    out.when(takesPart, [&] { runGang(op, implicit, initialValues); });
+      takesPart = out.logicalAnd(takesPart,
+                                 out.compare(Predicate::Eq, made.gang(0), 0));
+    out.ifThen(takesPart, [&] { runGang(op, implicit, initialValues); });
   }
   made.endBody();
-  shape(op, made, hasGangs);
-  made.finish(addText(made.noteFormats()));
+  launchSizes(op, made, hasGangs);
+  made.finish(addText(made.recordFormats()));
 }
 
 void Translator::compute(Operation *op) {
   const Clauses &clauses = source.clauses(op);
   llvm::SaveAndRestore visible(frame.visible);
   // Reached on the device, a construct is run by the thread that reaches it.
-  Value offloads = out.truth(false);
+  Value offloads = out.boolean(false);
   if (!kernel && !inFallback) {
     offloads = condition(clauses.ifCondition);
     if (clauses.self)
-      offloads = out.both(
+      offloads = out.logicalAnd(
           offloads,
           out.compare(Predicate::Eq, condition(clauses.self.argument()), 0));
   }
@@ -207,7 +207,7 @@ void Translator::compute(Operation *op) {
       out.call(Service::Open, {copied.back()});
     }
 
-  out.when(
+  out.ifThen(
       offloads, [&] { launch(op, implicit); },
       [&] {
         llvm::SaveAndRestore oneThread(scope, Scope());

@@ -1,5 +1,5 @@
 /// Globals, data clauses and queues, as calls of the runtime. The result of a
-/// data entry op is only another name for its variable: a launch looks up the
+/// data entry op is only an alias of its variable: a launch looks up the
 /// device's address. In a kernel, none of these directives does anything.
 
 #include "runtime/offload/lowering/Translator.h"
@@ -127,7 +127,7 @@ static bool hasExitOp(Value operand) {
   });
 }
 
-/// An implicit `present` beside another clause is only a second name.
+/// An implicit `present` beside another clause is only an alias.
 bool Translator::repeatsClause(const Clauses &clauses, Value operand) {
   auto isImplicitPresent = [&](Value one) {
     Operation *op = one.getDefiningOp();
@@ -179,7 +179,7 @@ void Translator::declareExit(Operation *op) {
   closeData(declares.lookup(start));
 }
 
-/// The stand-alone directives. Gives whether the op is one.
+/// The stand-alone directives. Returns whether the op is one.
 bool Translator::directive(Operation *op) {
   StringRef name = op->getName().stripDialect();
   auto configures = llvm::StringSwitch<std::optional<ConfigureKind>>(name)
@@ -210,7 +210,7 @@ bool Translator::directive(Operation *op) {
   return true;
 }
 
-/// Gives whether the op is one of those of this file.
+/// Returns whether this file handles the op.
 bool Translator::translateData(Operation *op) {
   if (op->getName().getDialectNamespace() != "acc")
     return false;
@@ -243,7 +243,7 @@ bool Translator::translateData(Operation *op) {
   } else if (name == "host_data") {
     inlineRegion(op->getRegion(0));
   } else if (name == "declare_enter") {
-    begin(source.clauses(op), out.truth(true));
+    begin(source.clauses(op), out.boolean(true));
     declares[op] = openData(source.clauses(op));
   } else if (name == "declare_exit") {
     declareExit(op);

@@ -114,7 +114,7 @@ Value Emitter::word(Word word) {
                number, getIndexType());
 }
 
-Value Emitter::truth(bool holds) { return compare(Predicate::Ne, holds, 0); }
+Value Emitter::boolean(bool holds) { return compare(Predicate::Ne, holds, 0); }
 
 Value Emitter::fromWord(Value word, Type integer) {
   return integer.isIndex() ? word : value("arith.index_cast", word, integer);
@@ -131,7 +131,7 @@ Value Emitter::compare(Predicate predicate, Word left, Word right) {
       {{"predicate", getI64IntegerAttr(static_cast<int64_t>(predicate))}});
 }
 
-Value Emitter::both(Value left, Value right) {
+Value Emitter::logicalAnd(Value left, Value right) {
   return value("arith.andi", {left, right}, getI1Type());
 }
 
@@ -140,7 +140,7 @@ Value Emitter::select(Value condition, Word yes, Word no) {
                getIndexType());
 }
 
-void Emitter::when(Value condition, Body then, Body otherwise) {
+void Emitter::ifThen(Value condition, Body then, Body otherwise) {
   if (std::optional<int64_t> known = constantOf(condition)) {
     if (Body taken = *known ? then : otherwise)
       taken();

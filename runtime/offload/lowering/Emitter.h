@@ -1,4 +1,4 @@
-/// Writes ops by name, which spares the lowering every dialect's header.
+/// Creates ops by name, so that the lowering needs no dialect's header.
 
 #ifndef ACCFUZZ_RUNTIME_OFFLOAD_LOWERING_EMITTER_H
 #define ACCFUZZ_RUNTIME_OFFLOAD_LOWERING_EMITTER_H
@@ -51,7 +51,7 @@ public:
 
   /// Integers are sign-extended, but not `i1`. Floats give their bits.
   mlir::Value word(Word word);
-  mlir::Value truth(bool holds);
+  mlir::Value boolean(bool holds);
   mlir::Value fromWord(mlir::Value word, mlir::Type integer);
   /// An op of arith on two words.
   mlir::Value math(llvm::StringRef name, Word left, Word right);
@@ -59,11 +59,11 @@ public:
   mlir::Value sub(Word left, Word right) { return math("subi", left, right); }
   mlir::Value mul(Word left, Word right) { return math("muli", left, right); }
   mlir::Value compare(Predicate predicate, Word left, Word right);
-  mlir::Value both(mlir::Value left, mlir::Value right);
+  mlir::Value logicalAnd(mlir::Value left, mlir::Value right);
   mlir::Value select(mlir::Value condition, Word yes, Word no);
 
   /// Only a branch that can be taken is written.
-  void when(mlir::Value condition, Body then, Body otherwise = {});
+  void ifThen(mlir::Value condition, Body then, Body otherwise = {});
   void loop(Word first, Word end, Word step,
             llvm::function_ref<void(mlir::Value)> body);
 

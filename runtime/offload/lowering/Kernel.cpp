@@ -15,7 +15,8 @@ Value Kernel::placeholder(Type type) {
 
 Kernel::Kernel(Emitter &out, size_t number) : out(out) {
   Type index = out.getIndexType();
-  frame = placeholder(MemRefType::get({ShapedType::kDynamic}, out.getI8Type()));
+  workspace =
+      placeholder(MemRefType::get({ShapedType::kDynamic}, out.getI8Type()));
   slotsOffset = placeholder(index);
   slotSize = placeholder(index);
   auto symbol = [&](StringRef name) {
@@ -31,17 +32,17 @@ Kernel::Kernel(Emitter &out, size_t number) : out(out) {
                       SmallVector<Location>(12, out.getUnknownLoc()));
 
   // The last thread of all reports, so that one that never ran shows too.
-  Value isLast = out.truth(true);
-  for (unsigned id = 0; id < frameHeaderWords; ++id)
-    isLast = out.both(isLast, out.compare(Predicate::Eq,
-                                          out.add(body->getArgument(id), 1),
-                                          body->getArgument(6 + id)));
-  out.when(isLast,
-           [&] { writeWords(Values(body->getArguments().drop_front(6))); });
+  Value isLast = out.boolean(true);
+  for (unsigned id = 0; id < reportHeaderWords; ++id)
+    isLast = out.logicalAnd(
+        isLast, out.compare(Predicate::Eq, out.add(body->getArgument(id), 1),
+                            body->getArgument(6 + id)));
+  out.ifThen(isLast,
+             [&] { writeWords(Values(body->getArguments().drop_front(6))); });
 }
 
 Value Kernel::view(MemRefType type, Word offset) {
-  return out.value("memref.view", {frame, out.word(offset)}, type);
+  return out.value("memref.view", {workspace, out.word(offset)}, type);
 }
 
 void Kernel::writeWords(ArrayRef<Value> words) {
@@ -52,7 +53,7 @@ void Kernel::writeWords(ArrayRef<Value> words) {
   reportBytes += wordBytes * words.size();
 }
 
-void Kernel::note(const std::string &format, ArrayRef<Value> values) {
+void Kernel::record(const std::string &format, ArrayRef<Value> values) {
   Values words = {out.word(1)};
   llvm::append_range(words, values);
   writeWords(words);
@@ -61,7 +62,7 @@ void Kernel::note(const std::string &format, ArrayRef<Value> values) {
 
 Value Kernel::isFirstOf(Team team) {
   if (team == Team::Thread)
-    return out.truth(true);
+    return out.boolean(true);
   return out.compare(
       Predicate::Eq,
       team == Team::Gang ? out.math("ori", lane(), worker()) : lane(), 0);
@@ -76,7 +77,7 @@ void Kernel::barrier(Team team) {
     out.op("gpu.barrier");
   } else {
     // The gpu dialect has no barrier for a part of a block.
-    out.when(out.compare(Predicate::Ne, lanes(), 1), [&] {
+    out.ifThen(out.compare(Predicate::Ne, lanes(), 1), [&] {
       Type i32 = out.getI32Type();
       out.op(
           "llvm.call_intrinsic",
@@ -139,19 +140,19 @@ void Kernel::endBody() {
 void Kernel::finish(size_t formatsText) {
   std::array<Value, 5> sizes;
   for (auto [index, size] : llvm::enumerate(sizes))
-    size = out.call(Service::Fitted, {index});
+    size = out.call(Service::ActualSize, {index});
   auto [x, y, z, workerCount, laneCount] = sizes;
   launch->setOperands({x, y, z, laneCount, workerCount, out.word(1)});
 
   Value slots = out.mul(out.mul(out.mul(x, y), z), out.add(workerCount, 1));
-  Value made = out.onStack(memrefOf(frame),
+  Value made = out.onStack(memrefOf(workspace),
                            out.add(out.mul(slots, slotBytes), reportBytes));
-  out.call(Service::Frame, {out.base(made), formatsText});
-  for (auto [stand, real] :
-       {std::pair(frame, made), std::pair(slotsOffset, out.word(reportBytes)),
-        std::pair(slotSize, out.word(slotBytes))}) {
-    stand.replaceAllUsesWith(real);
-    stand.getDefiningOp()->erase();
+  out.call(Service::Workspace, {out.base(made), formatsText});
+  for (auto [temporary, real] : {std::pair(workspace, made),
+                                 std::pair(slotsOffset, out.word(reportBytes)),
+                                 std::pair(slotSize, out.word(slotBytes))}) {
+    temporary.replaceAllUsesWith(real);
+    temporary.getDefiningOp()->erase();
   }
   out.setInsertionPointToEnd(launch->getBlock());
 }

@@ -8,8 +8,8 @@
 
 namespace accfuzz::offload {
 
-/// The threads that run a piece of code together, as if they were one. All of
-/// them follow its control flow, and the first alone has its effects.
+/// The threads that run a piece of code redundantly. All of them follow its
+/// control flow, and only the first performs its side effects.
 enum class Team { Gang, Worker, Thread };
 
 class Kernel {
@@ -34,13 +34,13 @@ public:
   mlir::Value onHost(mlir::Value value);
 
   /// Makes the kernel report that it came here. Each `%` stands for a value.
-  void note(const std::string &format, llvm::ArrayRef<mlir::Value> values);
-  const std::string &noteFormats() const { return formats; }
+  void record(const std::string &format, llvm::ArrayRef<mlir::Value> values);
+  const std::string &recordFormats() const { return formats; }
 
   /// Ends the body, and moves the emitter to just before the launch.
   void endBody();
-  /// Gives the launch the frame and the sizes of the last `Service::Shape`, and
-  /// moves the emitter behind it.
+  /// Gives the launch its workspace and the sizes of the last
+  /// `Service::LaunchSizes`, and moves the emitter behind it.
   void finish(size_t formatsText);
 
   /// The sizes that the kernel's loops ask for, as values on the host.
@@ -56,8 +56,8 @@ private:
   Emitter &out;
   mlir::Operation *launch = nullptr;
   mlir::Block *body = nullptr;
-  /// The frame holds the header, the notes, and then a slot for each team.
-  mlir::Value frame, slotsOffset, slotSize;
+  /// The workspace holds the header, the records, then a slot for each team.
+  mlir::Value workspace, slotsOffset, slotSize;
   int64_t reportBytes = 0, slotBytes = 0;
   std::string formats;
   mlir::Operation *lastBarrier = nullptr;

@@ -34,14 +34,14 @@ bool Translator::needsTeam(Operation *op, Team team, unsigned depth) {
   return false;
 }
 
-void Translator::noteLoop(const Clauses &clauses) {
+void Translator::recordLoop(const Clauses &clauses) {
   Values arguments;
   std::string format =
-      noteOfLoop + interpreter::describeLoop(clauses, [&](Value argument) {
+      loopRecord + interpreter::describeLoop(clauses, [&](Value argument) {
         arguments.push_back(get(argument));
         return std::string("%");
       });
-  note(format, arguments);
+  record(format, arguments);
 }
 
 /// The distance between two words always fits an unsigned one.
@@ -60,7 +60,7 @@ Translator::Range Translator::rangeOf(const Clauses &clauses, size_t dim) {
   return {first, step, out.select(runs, out.add(steps, 1), 0)};
 }
 
-/// The dimension of gangs that shares out the iterations, if one does.
+/// The dimension of gangs that partitions the iterations, if one does.
 std::optional<size_t> Translator::gangDimension(Operation *op) {
   const Clauses &clauses = source.clauses(op);
   if (op == scope.soleLoop)
@@ -85,7 +85,8 @@ std::optional<size_t> Translator::gangDimension(Operation *op) {
 
 Translator::Share Translator::shareAmongThreads(Operation *op, Value count) {
   const Clauses &clauses = source.clauses(op);
-  Share share = {out.word(0), out.word(1), count, out.truth(true), scope.team};
+  Share share = {out.word(0), out.word(1), count, out.boolean(true),
+                 scope.team};
   if (scope.team == Team::Thread || !isIndependent(clauses))
     return share;
   auto want = [&](Value &wanted, const interpreter::Clause &level) {
@@ -121,7 +122,7 @@ void Translator::loop(Operation *op) {
   if (op->getNumResults() != 0 || body.getNumArguments() != clauses.step.size())
     unsupported("a loop with results or stray arguments");
   if (kernel)
-    noteLoop(clauses);
+    recordLoop(clauses);
   SmallVector<Range, 3> ranges;
   Value total = out.word(1);
   for (size_t dim = 0; dim < clauses.step.size(); ++dim)
@@ -168,7 +169,7 @@ void Translator::loop(Operation *op) {
     kernel->barrier(outer);
   // A team without iterations has nothing to add to a reduction either.
   Value hasWork = out.compare(Predicate::Ult, share.first, share.end);
-  out.when(out.both(share.takesPart, hasWork), [&] {
+  out.ifThen(out.logicalAnd(share.takesPart, hasWork), [&] {
     llvm::SaveAndRestore outerScope(scope);
     llvm::SaveAndRestore outerCopies(frame.copies);
     scope.team = share.team;

@@ -22,7 +22,7 @@ void Translator::privatize(Privates &privates, Value operand, Value initial) {
       made[0].getType() != variable.getType())
     unsupported("a recipe that does not yield a new variable");
   if (isOp(recipe, "acc.firstprivate.recipe"))
-    alone([&] { runRecipe(recipe->getRegion(1), {initial, made[0]}); });
+    onFirstThread([&] { runRecipe(recipe->getRegion(1), {initial, made[0]}); });
   privates.push_back({recipe, variable, made[0]});
   frame.copies.emplace_back(variableOf(variable), made[0]);
 }
@@ -49,7 +49,7 @@ void Translator::combine(const Private &reduction) {
 void Translator::finish(const Privates &privates) {
   for (const Private &one : llvm::reverse(privates)) {
     if (isOp(one.recipe, "acc.reduction.recipe"))
-      alone([&] { combine(one); });
+      onFirstThread([&] { combine(one); });
     runRecipe(one.recipe->getRegions().back(), {one.variable, one.copy});
   }
 }

@@ -119,7 +119,7 @@ void Translator::clone(Operation *op) {
                     /*inlined=*/false);
 }
 
-void Translator::alone(Body body) {
+void Translator::onFirstThread(Body body) {
   Team team = scope.team;
   if (team == Team::Thread) {
     body();
@@ -127,7 +127,7 @@ void Translator::alone(Body body) {
   }
   llvm::SaveAndRestore single(scope.team, Team::Thread);
   kernel->barrier(team);
-  out.when(kernel->isFirstOf(team), body);
+  out.ifThen(kernel->isFirstOf(team), body);
   kernel->barrier(team);
 }
 
@@ -138,10 +138,10 @@ Value Translator::allocate(MemRefType type, ValueRange sizes) {
   return kernel ? kernel->allocate(type, scope.team) : out.onStack(type, sizes);
 }
 
-void Translator::note(const std::string &format, ArrayRef<Value> arguments) {
+void Translator::record(const std::string &format, ArrayRef<Value> arguments) {
   for (Value argument : arguments)
     program.tracesLoops &= static_cast<bool>(kernel->onHost(argument));
-  kernel->note(format, arguments);
+  kernel->record(format, arguments);
 }
 
 size_t Translator::addText(std::string text) {
@@ -188,7 +188,7 @@ void Translator::call(Operation *op) {
   }
   StringRef called = op->getAttrOfType<FlatSymbolRefAttr>("callee").getValue();
   if (kernel && !source.boundName(source.lookup(called)).empty())
-    note(noteOfCall + ("@" + called + " as @" + nameOf(callee)).str(), {});
+    record(callRecord + ("@" + called + " as @" + nameOf(callee)).str(), {});
   llvm::SaveAndRestore deeper(callDepth, callDepth + 1);
   if (callDepth > maxCallDepth)
     unsupported("recursion");
@@ -231,7 +231,7 @@ void Translator::translate(Operation *op) {
   // their turn. So the whole team runs it, and each thread has the results.
   if (scope.team != Team::Thread && op->getNumResults() == 0 &&
       !needsTeam(op, scope.team))
-    alone([&] { dispatch(op); });
+    onFirstThread([&] { dispatch(op); });
   else
     dispatch(op);
 }

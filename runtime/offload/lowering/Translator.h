@@ -30,13 +30,13 @@ private:
   /// Who runs the code.
   struct Scope {
     Team team = Team::Thread;
-    /// The dimensions of gangs that no loop has shared out yet.
+    /// The dimensions of gangs that no loop has partitioned yet.
     std::array<bool, 3> freeGangs = {};
     /// The one loop that the gangs of a `kernels` construct share.
     Operation *soleLoop = nullptr;
   };
 
-  /// What the names in one inlined function mean.
+  /// The data environment of one inlined function.
   struct Frame {
     /// Each privatized variable and its copy, from the outside in.
     llvm::SmallVector<std::pair<Value, Value>> copies;
@@ -51,7 +51,9 @@ private:
   Value get(Value value);
   Values get(mlir::ValueRange values);
   /// Absent means true.
-  Value condition(Value value) { return value ? get(value) : out.truth(true); }
+  Value condition(Value value) {
+    return value ? get(value) : out.boolean(true);
+  }
   Values inlineRegion(mlir::Region &region, mlir::ValueRange arguments = {});
   void translateBlocks(mlir::Region &from, mlir::Region &to, bool inlined);
   void translate(Operation *op);
@@ -62,8 +64,8 @@ private:
   void print(Operation *op, llvm::StringRef name);
   Value allocate(mlir::MemRefType type, mlir::ValueRange sizes = {});
   /// One thread of the team runs the body, and the others wait.
-  void alone(Body body);
-  void note(const std::string &format, llvm::ArrayRef<Value> values);
+  void onFirstThread(Body body);
+  void record(const std::string &format, llvm::ArrayRef<Value> values);
   size_t addText(std::string text);
 
   // Globals, data clauses and queues: Data.cpp.
@@ -99,7 +101,7 @@ private:
   void runGang(Operation *op, const Implicit &implicit,
                llvm::ArrayRef<Value> initialValues);
   void launch(Operation *op, const Implicit &implicit);
-  void shape(Operation *op, const Kernel &made, bool hasGangs);
+  void launchSizes(Operation *op, const Kernel &made, bool hasGangs);
 
   // Loops: Loops.cpp.
 
@@ -113,7 +115,7 @@ private:
   };
 
   bool needsTeam(Operation *op, Team team, unsigned depth = 0);
-  void noteLoop(const Clauses &clauses);
+  void recordLoop(const Clauses &clauses);
   Range rangeOf(const Clauses &clauses, size_t dim);
   std::optional<size_t> gangDimension(Operation *op);
   Share shareAmongThreads(Operation *op, Value count);

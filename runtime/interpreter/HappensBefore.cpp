@@ -1,24 +1,24 @@
-#include "runtime/interpreter/Order.h"
+#include "runtime/interpreter/HappensBefore.h"
 
 #include "runtime/interpreter/Stop.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace accfuzz::interpreter {
 
-void Order::fork(Time ownedFrom, Time ownedUntil) {
+void HappensBefore::fork(Time ownedFrom, Time ownedUntil) {
   Time start = tick();
   forks.push_back({start, start, ownedFrom, ownedUntil});
 }
 
-void Order::learn(Agent learner, Agent teacher) {
-  auto &seen = agents[learner].seen;
+void HappensBefore::orderAfter(Agent waiter, Agent awaited) {
+  auto &seen = agents[waiter].seen;
   seen.resize(agents.size());
-  for (auto [mine, theirs] : llvm::zip(seen, agents[teacher].seen))
+  for (auto [mine, theirs] : llvm::zip(seen, agents[awaited].seen))
     mine = std::max(mine, theirs);
-  seen[teacher] = tick();
+  seen[awaited] = tick();
 }
 
-Agent Order::enqueue(int64_t queue) {
+Agent HappensBefore::enqueue(int64_t queue) {
   constexpr size_t maxQueues = 64;
   Agent found = 1;
   while (found < agents.size() && agents[found].queue != queue)
@@ -27,48 +27,49 @@ Agent Order::enqueue(int64_t queue) {
     unsupported("too many async queues");
   if (found == agents.size())
     agents.push_back({.queue = queue});
-  learn(found, 0);
+  orderAfter(found, 0);
   return found;
 }
 
-void Order::waitFor(int64_t queue) {
+void HappensBefore::waitFor(int64_t queue) {
   for (Agent other = 1; other < agents.size(); ++other)
     if (agents[other].queue == queue)
-      learn(agent, other);
+      orderAfter(agent, other);
 }
 
-void Order::waitForAll() {
+void HappensBefore::waitForAll() {
   for (Agent other = 1; other < agents.size(); ++other)
-    learn(agent, other);
+    orderAfter(agent, other);
 }
 
-const Order::Fork *Order::separatingFork(Time time) const {
+const HappensBefore::Fork *HappensBefore::separatingFork(Time time) const {
   for (const Fork &fork : forks)
     if (fork.start <= time && time < fork.branchStart)
       return &fork;
   return nullptr;
 }
 
-bool Order::isPending(const Access &access) const {
+bool HappensBefore::isPending(const Access &access) const {
   if (access.agent == 0 || access.agent == agent)
     return false;
   const auto &seen = agents[agent].seen;
   return access.agent >= seen.size() || seen[access.agent] < access.time;
 }
 
-void Order::record(History &history, Time born, bool writes, bool atomic) {
+void HappensBefore::record(History &history, Time createdAt, bool writes,
+                           bool atomic) {
   bool covered = false;
   size_t kept = 0;
   for (Access earlier : history) {
     const Fork *fork = separatingFork(earlier.time);
     bool pending = isPending(earlier);
     if ((fork || pending) && (writes || earlier.writes)) {
-      bool owned =
-          !pending && fork->ownedFrom <= born && born < fork->ownedUntil;
+      bool owned = !pending && fork->ownedFrom <= createdAt &&
+                   createdAt < fork->ownedUntil;
       if (!owned && !(atomic && earlier.atomic))
         undefined(pending ? "a race with an async queue"
                           : "a race between gangs or loop iterations");
-      mattered = true;
+      affectsResult = true;
     }
     // Of two accesses of one kind, one is enough: the later if they are
     // ordered, else the earlier, which stays concurrent for longer.

@@ -1,8 +1,8 @@
 /// Finds races. The interpreter runs everything one step after another; this
 /// tracks which of those steps the program leaves unordered.
 
-#ifndef ACCFUZZ_RUNTIME_INTERPRETER_ORDER_H
-#define ACCFUZZ_RUNTIME_INTERPRETER_ORDER_H
+#ifndef ACCFUZZ_RUNTIME_INTERPRETER_HAPPENSBEFORE_H
+#define ACCFUZZ_RUNTIME_INTERPRETER_HAPPENSBEFORE_H
 
 #include "llvm/ADT/SmallVector.h"
 #include <cstdint>
@@ -25,10 +25,10 @@ struct Access {
 /// The accesses to one element that a later one could still race with.
 using History = llvm::SmallVector<Access, 2>;
 
-class Order {
+class HappensBefore {
 public:
   /// Gangs, or the iterations of an independent loop. What happened from
-  /// `start` up to `branchStart` is concurrent with the present.
+  /// `start` up to `branchStart` is concurrent with the current branch.
   struct Fork {
     Time start = 0;
     Time branchStart = 0;
@@ -51,12 +51,12 @@ public:
   void waitFor(int64_t queue);
   void waitForAll();
 
-  /// Stops the run if the access races. `born` is when the memory was made.
-  void record(History &history, Time born, bool writes, bool atomic);
+  /// Stops the run if the access races. `createdAt` is the allocation time.
+  void record(History &history, Time createdAt, bool writes, bool atomic);
 
   Agent agent = 0;
-  /// Unordered steps met without racing, so another order may change results.
-  bool mattered = false;
+  /// Unordered accesses conflicted without a race, so their order may matter.
+  bool affectsResult = false;
 
 private:
   struct Timeline {
@@ -67,7 +67,7 @@ private:
 
   const Fork *separatingFork(Time time) const;
   bool isPending(const Access &access) const;
-  void learn(Agent learner, Agent teacher);
+  void orderAfter(Agent waiter, Agent awaited);
 
   Time now = 0;
   llvm::SmallVector<Fork> forks;
@@ -76,4 +76,4 @@ private:
 
 } // namespace accfuzz::interpreter
 
-#endif // ACCFUZZ_RUNTIME_INTERPRETER_ORDER_H
+#endif // ACCFUZZ_RUNTIME_INTERPRETER_HAPPENSBEFORE_H
