@@ -2,6 +2,7 @@
 
 #include "generators/Tokens.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -103,6 +104,13 @@ ValueId Case::addValue(std::string type) {
   return values.size() - 1;
 }
 
+std::vector<std::string> Case::typesOf(ArrayRef<ValueId> list) const {
+  std::vector<std::string> types;
+  for (ValueId value : list)
+    types.push_back(typeOf(value));
+  return types;
+}
+
 std::vector<Op *> Case::ops() {
   std::vector<Op *> all;
   module.walk([&](Op &op) { all.push_back(&op); });
@@ -110,11 +118,9 @@ std::vector<Op *> Case::ops() {
 }
 
 void Case::retypeFunction(Op &function) const {
-  std::string type = "(";
-  for (ValueId argument : function.regions[0][0].arguments)
-    type += (type.size() > 1 ? ", " : "") + typeOf(argument);
+  std::string type =
+      "(" + join(typesOf(function.regions[0][0].arguments), ", ") + ")";
   StringRef old = function.property("function_type");
-  type += ")";
   type += old.substr(leadingGroup(old).size());
   function.setProperty("function_type", std::move(type));
 }

@@ -112,6 +112,7 @@ struct Case {
 
   ValueId addValue(std::string type);
   const std::string &typeOf(ValueId value) const { return values[value].type; }
+  std::vector<std::string> typesOf(llvm::ArrayRef<ValueId> list) const;
   /// Every op, parents first.
   std::vector<Op *> ops();
   /// Makes a function's type agree with its entry block.

@@ -54,6 +54,16 @@ public:
     return list.begin()[below(list.size())];
   }
 
+  /// One of the elements that `fits`. If there is none: null, and no draw.
+  template <typename Range, typename Test>
+  auto pickIf(Range &range, Test fits) {
+    llvm::SmallVector<decltype(&*std::begin(range)), 32> candidates;
+    for (auto &element : range)
+      if (fits(element))
+        candidates.push_back(&element);
+    return candidates.empty() ? nullptr : pick(candidates);
+  }
+
   /// Zeros leave the order as it is.
   template <typename Range>
   void shuffle(Range &range) {

@@ -5,6 +5,7 @@
 #include "generators/Attributes.h"
 #include "generators/Clauses.h"
 #include "generators/Heuristics.h"
+#include "generators/Tokens.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -134,6 +135,13 @@ ValueId Generator::valueOf(const std::string &type, Choices &choices) {
   return choices.pick(candidates);
 }
 
+Values Generator::valuesOf(ArrayRef<std::string> types, Choices &choices) {
+  Values values;
+  for (const std::string &type : types)
+    values.push_back(valueOf(type, choices));
+  return values;
+}
+
 ValueId Generator::freshValue(const std::string &type, Choices &choices) {
   // The dialect's own types come from its own ops.
   for (const OpSpec &spec : grammar.ops)
@@ -197,15 +205,14 @@ void Generator::branch(unsigned from, Region &region, Choices &choices) {
     jump.operands[0].push_back(valueOf("i1", choices));
     jump.successors.push_back(choices.between(1, region.size() - 1));
   }
-  std::string sizes = "array<i32: 1";
+  SmallVector<int32_t> sizes{1};
   for (unsigned successor : jump.successors) {
-    for (ValueId argument : region[successor].arguments)
-      jump.operands[0].push_back(
-          valueOf(std::string(result.typeOf(argument)), choices));
-    sizes += ", " + std::to_string(region[successor].arguments.size());
+    auto types = result.typesOf(region[successor].arguments);
+    append_range(jump.operands[0], valuesOf(types, choices));
+    sizes.push_back(types.size());
   }
   if (jump.successors.size() == 2)
-    jump.setProperty("operandSegmentSizes", sizes + ">");
+    jump.setProperty("operandSegmentSizes", denseI32Array(sizes));
   append(std::move(jump));
 }
 
@@ -221,12 +228,8 @@ void Generator::terminate(StringRef terminator,
       find_if(groups, [](auto &each) { return each.arity != Arity::One; });
   if (group == groups.end() && yieldTypes.size() == 1)
     group = groups.begin();
-  if (group != groups.end() && !last.op.spec->hasTrait("LoopLikeOpInterface")) {
-    Values yielded;
-    for (const std::string &type : yieldTypes)
-      yielded.push_back(valueOf(type, choices));
-    last.setGroup(group->name, std::move(yielded));
-  }
+  if (group != groups.end() && !last.op.spec->hasTrait("LoopLikeOpInterface"))
+    last.setGroup(group->name, valuesOf(yieldTypes, choices));
   emit(std::move(last), choices);
 }
 

@@ -14,8 +14,7 @@ Case generateCase(const Grammar &grammar, Choices choices);
 /// The case that `accfuzz generate` gives for a seed.
 Case generateCase(const Grammar &grammar, uint64_t seed);
 
-/// An op under construction. What a rule has decided, the generator leaves
-/// alone.
+/// An op under construction. The generator keeps what a rule has decided.
 struct Draft {
   Op op;
   /// Empty until decided.
@@ -48,6 +47,7 @@ public:
 
   /// A value in scope, old or new.
   ValueId valueOf(const std::string &type, Choices &choices);
+  Values valuesOf(llvm::ArrayRef<std::string> types, Choices &choices);
   /// Like `valueOf`, but never one that exists already.
   ValueId freshValue(const std::string &type, Choices &choices);
   /// A value that the draft's operand group accepts.

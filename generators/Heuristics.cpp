@@ -68,14 +68,6 @@ static bool isUndecided(const Draft &draft, const ValueSpec &group) {
   return !draft.isDecided(group.name);
 }
 
-static Values valuesOf(Generator &generator, ArrayRef<std::string> types,
-                       Choices &choices) {
-  Values values;
-  for (const std::string &type : types)
-    values.push_back(generator.valueOf(type, choices));
-  return values;
-}
-
 /// `static_sizes` holds the entries of a list whose dynamic ones are `sizes`,
 /// or `dynamicSizes`. All of them are made static, in lists of one length.
 static void decideMixedLists(Draft &draft, size_t length) {
@@ -122,7 +114,7 @@ static void decideLoop(Generator &generator, Draft &loop, Choices &choices) {
     } else if (choices.oneIn(16)) {
       continue;
     }
-    loop.setGroup(group.name, valuesOf(generator, types, choices));
+    loop.setGroup(group.name, generator.valuesOf(types, choices));
   }
   if (spec.results.size() == 1 && spec.results[0].arity == Arity::Many)
     loop.resultTypes = std::move(carried);
@@ -154,7 +146,7 @@ static void decideIndices(Generator &generator, Draft &draft,
       }
     } else if (shaped && isIndexList(group)) {
       std::vector<std::string> types(shaped->shape->size(), "index");
-      draft.setGroup(group.name, valuesOf(generator, types, choices));
+      draft.setGroup(group.name, generator.valuesOf(types, choices));
       shaped = nullptr;
     }
   }
@@ -163,18 +155,16 @@ static void decideIndices(Generator &generator, Draft &draft,
 /// Emits one of the dialect's symbols, a function if `isCall`, or nothing.
 static const Op *emitSymbol(Generator &generator, bool isCall,
                             Choices &choices) {
-  SmallVector<const OpSpec *> symbols;
-  for (const OpSpec &spec : generator.grammar.ops)
-    if (spec.hasTrait("SymbolOpInterface") && spec.parents.empty() &&
-        (!isCall || spec.hasTrait("FunctionOpInterface")) &&
-        none_of(spec.attributes, [](const AttrSpec &attribute) {
-          return attribute.kind.tag == AttrKind::SymbolRef &&
-                 (!attribute.optional || attribute.name == "callee");
-        }))
-      symbols.push_back(&spec);
-  if (symbols.empty())
-    return nullptr;
-  return &generator.emit({Op::blank(*choices.pick(symbols))}, choices);
+  auto fits = [&](const OpSpec &spec) {
+    return spec.hasTrait("SymbolOpInterface") && spec.parents.empty() &&
+           (!isCall || spec.hasTrait("FunctionOpInterface")) &&
+           none_of(spec.attributes, [](const AttrSpec &attribute) {
+             return attribute.kind.tag == AttrKind::SymbolRef &&
+                    (!attribute.optional || attribute.name == "callee");
+           });
+  };
+  const OpSpec *symbol = choices.pickIf(generator.grammar.ops, fits);
+  return symbol ? &generator.emit({Op::blank(*symbol)}, choices) : nullptr;
 }
 
 /// A verified symbol use gets a definition, and a call its callee's types.
@@ -205,7 +195,7 @@ static void decideSymbols(Generator &generator, Draft &draft,
   }
   if (!spec.operands.empty() && spec.operands[0].arity == Arity::Many)
     draft.setGroup(spec.operands[0].name,
-                   valuesOf(generator, type->inputs, choices));
+                   generator.valuesOf(type->inputs, choices));
   draft.resultTypes.emplace(!type->element.empty(), type->element);
 }
 

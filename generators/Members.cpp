@@ -2,8 +2,8 @@
 
 #include "generators/Attributes.h"
 #include "generators/Heuristics.h"
+#include "generators/Tokens.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -107,11 +107,6 @@ static unsigned countFor(const OpSpec &spec, const ValueSpec &group,
   return group.arity == Arity::Optional ? 1 : choices.between(1, 3);
 }
 
-static std::string denseArray(ArrayRef<size_t> sizes) {
-  auto numbers = map_range(sizes, [](size_t size) { return utostr(size); });
-  return "array<i32" + (sizes.empty() ? "" : ": " + join(numbers, ", ")) + ">";
-}
-
 void Generator::fillOperands(Draft &draft, Choices &choices) {
   const OpSpec &spec = *draft.op.spec;
   std::optional<unsigned> sharedCount;
@@ -128,8 +123,8 @@ void Generator::fillOperands(Draft &draft, Choices &choices) {
     }
     if (!operand.segments.empty() && !draft.isDecided(operand.segments))
       draft.setProperty(operand.segments, values.empty()
-                                              ? denseArray({})
-                                              : denseArray(values.size()));
+                                              ? denseI32Array({})
+                                              : denseI32Array(values.size()));
   }
 }
 
@@ -173,17 +168,17 @@ void Generator::fillAttributes(Draft &draft, Choices &choices) {
 void Generator::fillResults(Draft &draft, Choices choices) {
   const OpSpec &spec = *draft.op.spec;
   std::vector<std::string> all, groupTypes;
-  SmallVector<size_t> sizes;
+  SmallVector<int32_t> sizes;
   for (const ValueSpec &group : spec.results) {
     sizes.push_back(countFor(spec, group, choices));
-    for (size_t i = 0; i < sizes.back(); ++i)
+    for (int32_t i = 0; i < sizes.back(); ++i)
       all.push_back(typeFor(draft, spec.operands.size() + groupTypes.size(),
                             choices, groupTypes));
     groupTypes.push_back(sizes.back() ? all.back() : "");
   }
   draft.resultTypes = std::move(all);
   if (sizes.size() > 1 && spec.hasTrait("AttrSizedResultSegments"))
-    draft.setProperty("resultSegmentSizes", denseArray(sizes));
+    draft.setProperty("resultSegmentSizes", denseI32Array(sizes));
 }
 
 void Generator::fillMembers(Draft &draft, Choices &choices) {

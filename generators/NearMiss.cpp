@@ -18,11 +18,7 @@ struct Mutator {
   Choices &choices;
 
   const AttrSpec *pickAttribute(function_ref<bool(const AttrSpec &)> fits) {
-    SmallVector<const AttrSpec *> candidates;
-    for (const AttrSpec &spec : op.spec->attributes)
-      if (fits(spec))
-        candidates.push_back(&spec);
-    return candidates.empty() ? nullptr : choices.pick(candidates);
+    return choices.pickIf(op.spec->attributes, fits);
   }
 
   const AttrSpec *pickPresent() {
@@ -121,8 +117,7 @@ struct Mutator {
     sizes[choices.below(sizes.size())] += change;
     if (choices.oneIn(2))
       sizes[choices.below(sizes.size())] -= change;
-    auto numbers = map_range(sizes, [](int32_t size) { return itostr(size); });
-    op.setProperty(name, "array<i32: " + join(numbers, ", ") + ">");
+    op.setProperty(name, denseI32Array(sizes));
     return true;
   }
 
@@ -148,11 +143,9 @@ struct Mutator {
   }
 
   Values *pickOperands(bool mayBeEmpty = false) {
-    SmallVector<Values *> groups;
-    for (Values &group : op.operands)
-      if (mayBeEmpty || !group.empty())
-        groups.push_back(&group);
-    return groups.empty() ? nullptr : choices.pick(groups);
+    return choices.pickIf(op.operands, [&](Values &group) {
+      return mayBeEmpty || !group.empty();
+    });
   }
 
   /// A new argument of the function, which isolated ops cannot see.

@@ -40,13 +40,6 @@ StringRef terminatorFor(const Grammar &grammar, const OpSpec &owner,
              : (*returns)->name;
 }
 
-static Types typesOf(const Case &source, ArrayRef<ValueId> values) {
-  Types types;
-  for (ValueId value : values)
-    types.push_back(source.typeOf(value));
-  return types;
-}
-
 namespace {
 
 struct Signature {
@@ -63,9 +56,9 @@ static Signature loopSignature(const Case &source, const Op &loop) {
       signature.arguments.assign(listElements(property.text).size(), "index");
   for (auto [group, values] : zip(loop.spec->operands, loop.operands))
     if (isCarried(group))
-      append_range(signature.yields, typesOf(source, values));
+      append_range(signature.yields, source.typesOf(values));
     else if (isLoopBound(group) && signature.arguments.empty())
-      signature.arguments = typesOf(source, values);
+      signature.arguments = source.typesOf(values);
 
   // A terminator with regions combines the values there, outside the body.
   const OpSpec *last = source.grammar->op(loop.spec->terminator);
@@ -87,13 +80,13 @@ static Signature guessSignature(const Case &source, const Draft &draft,
     return signature;
   Types operands;
   for (const Values &group : op.operands)
-    append_range(operands, typesOf(source, group));
+    append_range(operands, source.typesOf(group));
   if (signature.yields.size() == 1 && choices.oneIn(2))
     signature.arguments.assign(choices.between(1, 2), signature.yields[0]);
   else if (operands.empty() || choices.oneIn(3))
     return signature;
   else if (choices.oneIn(2))
-    signature.arguments = typesOf(source, op.operands.back());
+    signature.arguments = source.typesOf(op.operands.back());
   else
     signature.arguments.assign(choices.between(1, 3) * operands.size(),
                                operands[0]);
@@ -122,7 +115,7 @@ void fillRegionsHeuristically(Generator &generator, Draft &draft,
   // A terminator's regions each combine two values, one for each operand.
   if (spec.regions[0].isVariadic && spec.hasTrait("IsTerminator") &&
       spec.operands.size() == 1) {
-    Types types = typesOf(generator.result, draft.op.operands[0]);
+    Types types = generator.result.typesOf(draft.op.operands[0]);
     draft.op.regions.resize(types.size());
     for (auto [index, type] : enumerate(types))
       generator.fillRegion(draft, index, Types(2, type), type, choices);

@@ -2,6 +2,7 @@
 
 #include "generators/Attributes.h"
 #include "generators/Generator.h"
+#include "generators/Tokens.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -124,8 +125,7 @@ void Generator::emitJump(const OpSpec &spec, Choices &choices) {
         target.arguments.push_back(result.addValue(result.typeOf(value)));
       }
       if (!group.segments.empty() && isTaken)
-        jump.setProperty(group.segments,
-                         "array<i32: " + std::to_string(passed.size()) + ">");
+        jump.setProperty(group.segments, denseI32Array(passed.size()));
       jump.setGroup(group.name, std::move(passed));
     }
   }

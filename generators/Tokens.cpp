@@ -121,4 +121,9 @@ std::string withElements(StringRef list, ArrayRef<StringRef> elements) {
   return head + (elements.empty() ? "" : ": ") + join(elements, ", ") + ">";
 }
 
+std::string denseI32Array(ArrayRef<int32_t> numbers) {
+  std::string list = join(map_range(numbers, itostr), ", ");
+  return "array<i32" + (list.empty() ? "" : ": " + list) + ">";
+}
+
 } // namespace accfuzz

@@ -39,6 +39,9 @@ llvm::SmallVector<llvm::StringRef> listElements(llvm::StringRef list);
 std::string withElements(llvm::StringRef list,
                          llvm::ArrayRef<llvm::StringRef> elements);
 
+/// `array<i32: 1, 2>`.
+std::string denseI32Array(llvm::ArrayRef<int32_t> numbers);
+
 } // namespace accfuzz
 
 #endif // ACCFUZZ_GENERATORS_TOKENS_H

@@ -64,6 +64,11 @@ void Writer::types(ArrayRef<ValueId> list) {
     *this << comma << source.typeOf(value);
 }
 
+void Writer::typedValues(ArrayRef<ValueId> list) {
+  values(list);
+  (*this << " : ").types(list);
+}
+
 void Writer::arguments(ArrayRef<ValueId> list, StringRef colon) {
   ListSeparator comma;
   for (ValueId value : list) {
@@ -145,10 +150,8 @@ bool Writer::function(const Op &op) {
   if (op.name == "func.return" && op.attributes.empty() &&
       op.successors.empty() && op.regions.empty()) {
     *this << op.name;
-    if (!op.operands.empty() && !op.operands[0].empty()) {
-      space().values(op.operands[0]);
-      (*this << " : ").types(op.operands[0]);
-    }
+    if (!op.operands.empty() && !op.operands[0].empty())
+      space().typedValues(op.operands[0]);
     return true;
   }
 
@@ -189,11 +192,8 @@ void Writer::generic(const Op &op) {
   *this << (op.successors.empty() ? "" : "]");
 
   std::vector<NamedAttr> properties = op.properties;
-  if (SmallVector<int32_t, 12> sizes = op.impliedSegments(); !sizes.empty()) {
-    auto numbers = map_range(sizes, [](int32_t size) { return itostr(size); });
-    properties.push_back(
-        {"operandSegmentSizes", "array<i32: " + join(numbers, ", ") + ">"});
-  }
+  if (SmallVector<int32_t, 12> sizes = op.impliedSegments(); !sizes.empty())
+    properties.push_back({"operandSegmentSizes", denseI32Array(sizes)});
   std::ranges::sort(properties, {}, &NamedAttr::name);
   if (!properties.empty()) {
     (*this << " <").dictionary(properties);

@@ -30,6 +30,8 @@ public:
   Writer &space();
   void values(llvm::ArrayRef<ValueId> list);
   void types(llvm::ArrayRef<ValueId> list);
+  /// `%0, %1 : i32, f32`.
+  void typedValues(llvm::ArrayRef<ValueId> list);
   /// `%0 : i32, %1 : f32`, with locations for block arguments.
   void arguments(llvm::ArrayRef<ValueId> list, llvm::StringRef colon = ": ");
   void signature(llvm::ArrayRef<ValueId> inputs,

@@ -105,17 +105,9 @@ static void emitLoopNest(Generator &generator, unsigned depth,
   generator.append(std::move(loop));
 }
 
-static std::vector<std::string> inductionTypes(const Case &source,
-                                               const Op &loop) {
-  std::vector<std::string> types;
-  for (ValueId bound : loop.group("lowerbound"))
-    types.push_back(source.typeOf(bound));
-  return types;
-}
-
 static void fillLoop(Generator &generator, Draft &draft, Choices &choices) {
   std::vector<std::string> induction =
-      inductionTypes(generator.result, draft.op);
+      generator.result.typesOf(draft.op.group("lowerbound"));
   if (!induction.empty() || !draft.op.property("unstructured").empty())
     return generator.fillRegion(draft, 0, induction, *draft.resultTypes,
                                 choices);

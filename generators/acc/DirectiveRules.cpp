@@ -42,8 +42,7 @@ static void spellEntry(Speller &speller, const Clause &clause,
     out << (index ? ", " : "");
     if (!entry.kinds.empty())
       out << StringRef(entry.kinds[index]).lower() << "=";
-    out.values(operand);
-    (out << " : ").types(operand);
+    out.typedValues(operand);
   }
   out << (hasBraces ? "}" : "");
   if (entry.device != out.source.grammar->devices[0] ||
@@ -93,8 +92,7 @@ static ArrayRef<ValueId> firstGroup(const Speller &speller,
 }
 
 static void spellTypedList(Writer &out, ArrayRef<ValueId> values) {
-  (out << "(").values(values);
-  (out << " : ").types(values);
+  (out << "(").typedValues(values);
   out << ")";
 }
 
@@ -152,10 +150,8 @@ static void spellSymbolOperands(Speller &speller,
   StringRef symbols = speller.op.property(directive.variables()[1]);
   ListSeparator comma;
   for (auto [symbol, operand] :
-       zip(listElements(symbols), firstGroup(speller, directive))) {
-    (speller.out << comma << symbol << " -> ").values(operand);
-    (speller.out << " : ").types(operand);
-  }
+       zip(listElements(symbols), firstGroup(speller, directive)))
+    (speller.out << comma << symbol << " -> ").typedValues(operand);
 }
 
 static void spellLoopControl(Speller &speller, const FormatElement &) {

@@ -79,11 +79,9 @@ std::vector<const Premise *> accPairingPremises() {
 
 const Pairing *pickPairing(const Grammar &grammar, Choices &choices,
                            function_ref<bool(const Pairing &)> fits) {
-  SmallVector<const Pairing *, 32> candidates;
-  for (const Pairing &pairing : accPairings())
-    if (fits(pairing) && grammar.holds(pairing.premise))
-      candidates.push_back(&pairing);
-  return candidates.empty() ? nullptr : choices.pick(candidates);
+  return choices.pickIf(accPairings(), [&](const Pairing &pairing) {
+    return fits(pairing) && grammar.holds(pairing.premise);
+  });
 }
 
 } // namespace accfuzz

@@ -27,12 +27,11 @@ static void fillPrivatizer(Generator &generator, Draft &privatizer,
 /// A pointer to `type`, or one that does not say what it points to.
 static std::string accumulatorType(const Grammar &grammar, StringRef type,
                                    Choices &choices) {
-  SmallVector<StringRef> pointers;
-  for (const TypeInfo &info : grammar.types)
-    if (info.is("PointerLikeType") &&
-        (info.element.empty() || info.element == type))
-      pointers.push_back(info.text);
-  return choices.pick(pointers).str();
+  auto fits = [&](const TypeInfo &info) {
+    return info.is("PointerLikeType") &&
+           (info.element.empty() || info.element == type);
+  };
+  return choices.pickIf(grammar.types, fits)->text;
 }
 
 static void fillReduction(Generator &generator, Draft &reduction,

@@ -13,11 +13,6 @@ using namespace llvm;
 namespace accfuzz {
 using namespace omp;
 
-static void spellTyped(Writer &out, ArrayRef<ValueId> values) {
-  out.values(values);
-  (out << " : ").types(values);
-}
-
 /// Spells each variable of a clause, given its partner and its array's element.
 static void
 spellItems(Speller &speller, StringRef keyword,
@@ -35,7 +30,7 @@ spellItems(Speller &speller, StringRef keyword,
 
 static void spellAligned(Speller &speller, const FormatElement &) {
   spellItems(speller, "aligned", [&](ValueId variable, auto, StringRef size) {
-    spellTyped(speller.out, variable);
+    speller.out.typedValues(variable);
     if (speller.choices.oneIn(2))
       size.consume_back(" : i64");
     speller.out << " -> " << size;
@@ -44,8 +39,8 @@ static void spellAligned(Speller &speller, const FormatElement &) {
 
 static void spellAllocate(Speller &speller, const FormatElement &) {
   spellItems(speller, "allocate", [&](ValueId variable, auto allocator, auto) {
-    spellTyped(speller.out, allocator);
-    spellTyped(speller.out << " -> ", variable);
+    speller.out.typedValues(allocator);
+    (speller.out << " -> ").typedValues(variable);
   });
 }
 
@@ -59,7 +54,7 @@ static void spellCopyprivate(Speller &speller, const FormatElement &) {
 static void spellDepend(Speller &speller, const FormatElement &) {
   spellItems(speller, "depend", [&](ValueId variable, auto, StringRef kind) {
     speller.out << kind.split('(').second.split(')').first << " -> ";
-    spellTyped(speller.out, variable);
+    speller.out.typedValues(variable);
   });
 }
 
@@ -96,7 +91,7 @@ static void spellGranularity(Speller &speller, const FormatElement &directive) {
   SmallVector<StringRef> members = directive.variables();
   if (StringRef modifier = keywordOf(speller.op, members[0]); !modifier.empty())
     speller.out << modifier << ", ";
-  spellTyped(speller.out, speller.op.group(members[1]));
+  speller.out.typedValues(speller.op.group(members[1]));
 }
 
 static void spellSchedule(Speller &speller, const FormatElement &directive) {
@@ -105,7 +100,7 @@ static void spellSchedule(Speller &speller, const FormatElement &directive) {
   SmallVector<StringRef> members = directive.variables();
   spellKeyword(speller, directive);
   if (ArrayRef<ValueId> chunk = loop.group(members[Chunk]); !chunk.empty())
-    spellTyped(speller.out << " = ", chunk);
+    (speller.out << " = ").typedValues(chunk);
   StringRef modifier = keywordOf(loop, members[Modifier]);
   bool isSimd = !loop.property(members[Simd]).empty();
   if (!modifier.empty() &&

@@ -96,8 +96,7 @@ std::vector<std::string> entryTypes(const Case &source, const Op &op) {
   std::vector<std::string> types;
   for (const ListClause &clause : clauses)
     if (clause.hasEntryArguments(op))
-      for (ValueId variable : op.group(clause.variables))
-        types.push_back(source.typeOf(variable));
+      append_range(types, source.typesOf(op.group(clause.variables)));
   return types;
 }
 

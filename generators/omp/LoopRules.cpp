@@ -16,12 +16,8 @@ static void prepareNest(Generator &generator, Draft &nest, Choices &choices) {
   if (choices.oneIn(16))
     types.back() = integerType(choices);
   for (StringRef group :
-       {"loop_lower_bounds", "loop_upper_bounds", "loop_steps"}) {
-    Values values;
-    for (const std::string &type : types)
-      values.push_back(generator.valueOf(type, choices));
-    nest.setGroup(group, std::move(values));
-  }
+       {"loop_lower_bounds", "loop_upper_bounds", "loop_steps"})
+    nest.setGroup(group, generator.valuesOf(types, choices));
   unsigned collapsed = choices.between(1, types.size());
   nest.setProperty("collapse_num_loops",
                    collapsed > 1 ? i64Text(collapsed) : "");
@@ -33,9 +29,7 @@ static void prepareNest(Generator &generator, Draft &nest, Choices &choices) {
 }
 
 static void fillNest(Generator &generator, Draft &nest, Choices &choices) {
-  std::vector<std::string> types;
-  for (ValueId bound : nest.op.group("loop_lower_bounds"))
-    types.push_back(generator.result.typeOf(bound));
+  auto types = generator.result.typesOf(nest.op.group("loop_lower_bounds"));
   generator.fillRegion(nest, 0, types, {}, choices);
 }
 

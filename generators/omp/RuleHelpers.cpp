@@ -9,25 +9,14 @@ using namespace llvm;
 
 namespace accfuzz::omp {
 
-static std::string pickType(const Grammar &grammar, Choices &choices,
-                            function_ref<bool(const TypeInfo &)> fits) {
-  SmallVector<const TypeInfo *, 32> types;
-  for (const TypeInfo &type : grammar.types)
-    if (fits(type))
-      types.push_back(&type);
-  return choices.pick(types)->text;
-}
-
 std::string dataType(const Grammar &grammar, Choices &choices) {
-  return pickType(grammar, choices, [](const TypeInfo &type) {
-    return !type.text.starts_with("!omp.");
-  });
+  auto isData = [](auto &type) { return !type.text.starts_with("!omp."); };
+  return choices.pickIf(grammar.types, isData)->text;
 }
 
 std::string pointerType(const Grammar &grammar, Choices &choices) {
-  return pickType(grammar, choices, [](const TypeInfo &type) {
-    return type.is("PointerLikeType");
-  });
+  auto isPointer = [](auto &type) { return type.is("PointerLikeType"); };
+  return choices.pickIf(grammar.types, isPointer)->text;
 }
 
 std::string integerType(Choices &choices) {

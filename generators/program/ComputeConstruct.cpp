@@ -4,8 +4,6 @@
 
 namespace accfuzz::program {
 
-namespace odds = policy::odds;
-
 static std::string_view nameOf(Construct kind) {
   static constexpr std::array names = {"parallel", "serial", "kernels"};
   return names[static_cast<size_t>(kind)];
@@ -34,9 +32,7 @@ void ComputeConstruct::addLaunchSizes(Choices &choices,
                                       unsigned gangDimensions) {
   if (kind == Construct::Serial)
     return;
-  auto size = [&](int value) {
-    return out.number(choices, value, choices.pick({"i32", "i64", "index"}));
-  };
+  auto size = [&](int value) { return out.anyInteger(choices, value); };
   if (kind == Construct::Parallel && gangDimensions == 0) {
     directive.addSegment("numGangs", anyDevice, {size(1)});
   } else if (gangDimensions > 1 || choices.oneIn(2)) {

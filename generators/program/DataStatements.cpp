@@ -6,8 +6,6 @@
 
 namespace accfuzz::program {
 
-namespace odds = policy::odds;
-
 static VariableList residentOf(const VariableList &list) {
   VariableList resident;
   llvm::copy_if(list, std::back_inserter(resident),

@@ -6,7 +6,7 @@ namespace accfuzz::program {
 
 std::vector<std::string_view> chooseDevices(Choices &choices,
                                             bool needsDefault) {
-  if (!choices.oneIn(policy::odds::deviceClause))
+  if (!choices.oneIn(odds::deviceClause))
     return {anyDevice};
   std::string_view device = choose(choices, policy::deviceTypes);
   if (!needsDefault && choices.oneIn(3))

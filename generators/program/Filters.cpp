@@ -4,8 +4,6 @@
 
 namespace accfuzz::program {
 
-namespace odds = policy::odds;
-
 static void mixIn(Function &out, Iteration &iteration, const Value &value) {
   iteration.value =
       out.binary("addi", iteration.value, out.convert(value, "i64"));

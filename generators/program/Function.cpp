@@ -2,6 +2,7 @@
 
 #include "llvm/Support/MathExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
+#include <functional>
 
 namespace accfuzz::program {
 
@@ -17,11 +18,10 @@ std::string elementOf(const Value &memref) {
   return memref.type.substr(begin, end - begin);
 }
 
-static std::string join(const std::vector<Value> &values,
-                        std::string Value::*part) {
+static std::string join(const std::vector<Value> &values, auto show) {
   std::string text;
   for (const Value &value : values)
-    absl::StrAppend(&text, text.empty() ? "" : ", ", value.*part);
+    absl::StrAppend(&text, text.empty() ? "" : ", ", std::invoke(show, value));
   return text;
 }
 
@@ -31,6 +31,10 @@ std::string namesOf(const std::vector<Value> &values) {
 
 std::string typesOf(const std::vector<Value> &values) {
   return join(values, &Value::type);
+}
+
+std::string argumentsOf(const std::vector<Value> &values) {
+  return join(values, [](auto &one) { return one.name + ": " + one.type; });
 }
 
 Value Function::fresh(std::string type) {

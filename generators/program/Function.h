@@ -35,6 +35,8 @@ unsigned widthOf(std::string_view type);
 std::string elementOf(const Value &memref);
 std::string namesOf(const std::vector<Value> &values);
 std::string typesOf(const std::vector<Value> &values);
+/// `%0: i32, %1: f32`, for a function or a block.
+std::string argumentsOf(const std::vector<Value> &values);
 
 class Function {
 public:
@@ -53,6 +55,10 @@ public:
   Value constant(int64_t value, const std::string &type = "i64");
   /// The same number, but perhaps defined here, or hidden from folding.
   Value number(Choices &choices, int64_t value, const std::string &type);
+  /// A `number` of any integer type that a clause accepts.
+  Value anyInteger(Choices &choices, int value) {
+    return number(choices, value, choices.pick({"i32", "i64", "index"}));
+  }
   /// An op of the arith dialect, such as `addi`.
   Value binary(std::string_view op, const Value &left, const Value &right);
   Value binary(std::string_view op, const Value &left, int64_t right);

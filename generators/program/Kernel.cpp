@@ -10,7 +10,7 @@ void Use::privatize(Function &out, Directive &directive) {
     kind = role == Role::Reduce ? "reduction" : "private";
   Value copy = writePrivate(out, kind, name, recipe);
   directive.add(kind, copy);
-  if (!choices.oneIn(policy::odds::originalName))
+  if (!choices.oneIn(odds::originalName))
     name = copy;
 }
 
@@ -20,7 +20,7 @@ Kernel::Kernel(Choices &record, const KernelContext &context,
       symbols(symbols) {
   Choices shape = record.takePart();
   unsigned filterCount = choose(shape, policy::filterCounts);
-  unsigned sinkCount = shape.oneIn(policy::odds::secondSink) ? 2 : 1;
+  unsigned sinkCount = shape.oneIn(odds::secondSink) ? 2 : 1;
   guard = choose(shape, policy::guards);
   if (guard == Guard::Branches && !nest.allowsBranches())
     guard = Guard::Structured;

@@ -7,8 +7,6 @@
 
 namespace accfuzz::program {
 
-namespace odds = policy::odds;
-
 /// Writes `memref.get_global` for each use that has no value yet.
 static void nameGlobals(Function &out, std::deque<Use> &uses) {
   for (Use &use : uses)

@@ -6,8 +6,6 @@
 
 namespace accfuzz::program {
 
-namespace odds = policy::odds;
-
 /// The value after the last stays within the type, as C and Fortran require.
 static Range chooseRange(Choices &choices, int most) {
   Range range;
@@ -161,9 +159,7 @@ void Nest::addSchedule(Function &out, Loop &loop, const LoopSchedule &schedule,
                        Directive &op) const {
   Choices &choices = loop.choices;
   std::string_view device = schedule.device;
-  auto size = [&](int value) {
-    return out.number(choices, value, choices.pick({"i32", "i64", "index"}));
-  };
+  auto size = [&](int value) { return out.anyInteger(choices, value); };
   auto hasSize = [&] {
     return context.takesSizes && choices.oneIn(odds::levelArgument);
   };
@@ -290,13 +286,9 @@ void Nest::writeFrom(Function &out, size_t depth, const Iteration &outer,
       writeBranchLoop(out, count, counted);
     } else {
       std::vector<Value> indices;
-      std::string list;
-      for (const Range &range : loop.ranges) {
+      for (const Range &range : loop.ranges)
         indices.push_back(out.fresh(range.type));
-        absl::StrAppend(&list, list.empty() ? "" : ", ", indices.back().name,
-                        ": ", range.type);
-      }
-      out.line(Substitute("$0($1):", out.freshBlock(), list));
+      out.line(Substitute("$0($1):", out.freshBlock(), argumentsOf(indices)));
       Iteration inner = outer;
       for (auto [range, index] : llvm::zip(loop.ranges, indices))
         inner = advance(out, inner, range, index);

@@ -184,6 +184,8 @@ constexpr unsigned nestedCall = 3;
 } // namespace odds
 
 } // namespace policy
+
+namespace odds = policy::odds;
 } // namespace accfuzz::program
 
 #endif // ACCFUZZ_GENERATORS_PROGRAM_POLICY_H

@@ -4,8 +4,6 @@
 
 namespace accfuzz::program {
 
-namespace odds = policy::odds;
-
 /// `enter_data`, `exit_data` and `wait` take no device types.
 static bool hasDeviceTypes(const Directive &directive) {
   return directive.has("asyncOperands");
@@ -28,16 +26,12 @@ void Async::addTo(Directive &directive) const {
   }
 }
 
-Value Queues::number(Choices &choices, int queue) {
-  return out.number(choices, queue, choices.pick({"i32", "i64", "index"}));
-}
-
 /// Every busy queue, or nothing, which means all queues.
 std::vector<Value> Queues::chooseWaitQueues(Choices &choices) {
   std::vector<Value> awaited;
   if (!busy.contains(unnamed) && choices.below(3) != 0)
     for (int queue : busy)
-      awaited.push_back(number(choices, queue));
+      awaited.push_back(out.anyInteger(choices, queue));
   return awaited;
 }
 
@@ -80,7 +74,7 @@ void Queues::synchronize(Choices &choices, const VariableList &used) {
     Directive join("wait");
     addWait(choices, join);
     int queue = choices.between(0, 3);
-    join.add("async", number(choices, queue));
+    join.add("async", out.anyInteger(choices, queue));
     join.write(out);
     busy = {queue};
   }
@@ -106,7 +100,7 @@ Async Queues::schedule(Choices &choices, Directive &directive,
   Async async;
   if (way == ByQueueOrder && busy.size() == 1 && !busy.contains(unnamed)) {
     int queue = *busy.begin();
-    async.clauses.push_back({anyDevice, queue, number(choices, queue)});
+    async.clauses.push_back({anyDevice, queue, out.anyInteger(choices, queue)});
     waits = false;
   } else if (choices.oneIn(odds::async)) {
     for (std::string_view device : hasDeviceTypes(directive)
@@ -115,7 +109,8 @@ Async Queues::schedule(Choices &choices, Directive &directive,
       int queue =
           choices.oneIn(odds::unnamedQueue) ? unnamed : choices.below(4);
       async.clauses.push_back(
-          {device, queue, queue == unnamed ? Value() : number(choices, queue)});
+          {device, queue,
+           queue == unnamed ? Value() : out.anyInteger(choices, queue)});
     }
   }
   if (way == ByDirective)

@@ -38,7 +38,6 @@ public:
 private:
   static constexpr int unnamed = -1;
 
-  Value number(Choices &choices, int queue);
   std::vector<Value> chooseWaitQueues(Choices &choices);
   void addWait(Choices &choices, Directive &directive);
   void clear();

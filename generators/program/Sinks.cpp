@@ -58,7 +58,7 @@ static void writeAtomicAdd(Function &out, const Value &cell,
 }
 
 std::string Kernel::atomicCondition(Choices &choices, Function &out) const {
-  if (!choices.oneIn(policy::odds::atomicIf))
+  if (!choices.oneIn(odds::atomicIf))
     return "";
   bool holds = !nest.isSequential() || choices.oneIn(2);
   return StrCat("if(", out.number(choices, holds, "i1").name, ") ");

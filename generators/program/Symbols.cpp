@@ -136,12 +136,8 @@ void Symbols::addFunction(const std::string &name,
                           const std::vector<Value> &arguments,
                           const std::string &rest, const Function &body,
                           bool isPublic) {
-  std::string list;
-  for (const Value &argument : arguments)
-    absl::StrAppend(&list, list.empty() ? "" : ", ", argument.name, ": ",
-                    argument.type);
   add(Substitute("func.func $0@$1($2)$3 {\n$4}", isPublic ? "" : "private ",
-                 name, list, rest, body.text()));
+                 name, argumentsOf(arguments), rest, body.text()));
 }
 
 std::string Symbols::addRoutine(const std::string &function,
@@ -158,10 +154,10 @@ std::string Symbols::leaf(Choices &choices, bool mayNest) {
   Function out;
   Value argument = out.fresh("i64");
   Value value = out.binary("muli", argument, choices.between(2, 9));
-  if (mayNest && choices.oneIn(policy::odds::nestedCall))
+  if (mayNest && choices.oneIn(odds::nestedCall))
     value = out.define("i64", Substitute("func.call @$0($1) : (i64) -> i64",
                                          leaf(choices, false), value.name));
-  else if (choices.oneIn(policy::odds::nestedCall))
+  else if (choices.oneIn(odds::nestedCall))
     value = out.binary("addi", value, readTable(out, argument, false));
   out.line("return " + value.typed());
 
