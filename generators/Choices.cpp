@@ -1,7 +1,5 @@
 #include "generators/Choices.h"
 
-#include <algorithm>
-
 namespace accfuzz {
 
 Choices::Choices(llvm::ArrayRef<uint8_t> bytes) : bytes(bytes) {}

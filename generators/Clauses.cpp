@@ -2,7 +2,6 @@
 
 #include "generators/Tokens.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
 #include <absl/strings/str_replace.h>
 
 using namespace llvm;

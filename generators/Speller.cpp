@@ -4,7 +4,6 @@
 #include "generators/Clauses.h"
 #include "generators/Tokens.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;

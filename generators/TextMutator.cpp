@@ -2,7 +2,6 @@
 
 #include "generators/Attributes.h"
 #include "generators/Tokens.h"
-#include "llvm/ADT/StringExtras.h"
 #include <set>
 
 using namespace llvm;

@@ -3,7 +3,6 @@
 #include "generators/omp/Lists.h"
 #include "generators/omp/OmpRules.h"
 #include "generators/omp/RuleHelpers.h"
-#include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
 

@@ -1,7 +1,5 @@
 #include "generators/program/ComputeConstruct.h"
 
-#include "llvm/ADT/STLExtras.h"
-
 namespace accfuzz::program {
 
 static std::string_view nameOf(Construct kind) {

@@ -8,6 +8,7 @@
 #include "generators/program/Variables.h"
 #include <deque>
 #include <functional>
+#include <optional>
 
 namespace accfuzz::program {
 
@@ -39,7 +40,6 @@ struct Use {
   /// What the code being written calls it.
   Value name;
 
-  bool isPrivatized() const { return !recipe.empty(); }
   /// Adds the private, firstprivate or reduction clause.
   void privatize(Function &out, Directive &directive);
 };

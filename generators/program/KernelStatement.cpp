@@ -3,7 +3,6 @@
 
 #include "generators/program/ComputeConstruct.h"
 #include "generators/program/Generator.h"
-#include "llvm/ADT/STLExtras.h"
 
 namespace accfuzz::program {
 

@@ -4,7 +4,6 @@
 #define ACCFUZZ_GENERATORS_PROGRAM_NEST_H
 
 #include "generators/program/Directive.h"
-#include <optional>
 
 namespace accfuzz::program {
 

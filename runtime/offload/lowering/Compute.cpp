@@ -1,6 +1,5 @@
 /// The `parallel`, `serial` and `kernels` constructs.
 
-#include "mlir/IR/OpDefinition.h"
 #include "runtime/offload/lowering/Translator.h"
 
 using namespace mlir;
