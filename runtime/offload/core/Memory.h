@@ -33,7 +33,7 @@ public:
   Variable &variableAt(uint64_t address, uint64_t size = 0);
   uint8_t *onHost(uint64_t address) const { return host.find(address, 0); }
 
-  /// Holds `fillByte`, lies between two guard zones, aligned like `like`.
+  /// Full of `fillByte`, between two guard zones, and aligned as `like` is.
   uint64_t allocateOnDevice(uint64_t size, uint64_t like);
   void freeOnDevice(Stream stream, uint64_t address);
 

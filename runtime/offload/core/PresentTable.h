@@ -33,7 +33,7 @@ public:
   void toDevice(const Section &section, const Queue &queue);
   void toHost(const Section &section, const Queue &queue);
 
-  /// Makes a global present for the whole run. As in the reference, untraced.
+  /// Makes a global present for the whole run, with no trace event.
   void declare(Variable &variable, bool copies);
   /// Gives a variable a device copy that no data clause sees.
   void stage(Variable &variable, bool copies, const Queue &queue);

@@ -43,7 +43,7 @@ enum class Service : uint8_t {
 
   /// (address) sends a firstprivate's value, outside the present table.
   Stage,
-  /// (ConstructKind, ShapeFlags, gangs x, y, z, workers, vector length)
+  /// (ConstructKind, LaunchFlags, gangs x, y, z, workers, vector length)
   LaunchSizes,
   /// (0 to 4) gives one of those sizes, fitted to the device.
   ActualSize,
@@ -73,10 +73,9 @@ enum class ConstructKind { Parallel, Serial, Kernels };
 /// The clauses that were given. The low bits count the dimensions of gangs.
 enum LaunchFlags { GangDimensions = 3, HasWorkers = 4, HasVector = 8 };
 
-/// A kernel's workspace starts with the grid and block sizes that it saw. Then
-/// come its trace records: for each, a word that is 1 if it was reached, and a
-/// word for each `%` of its format. A format starts with `loopRecord` or
-/// `callRecord`.
+/// A kernel's workspace holds the grid and block sizes that it saw, then its
+/// trace records. Each has a word that is 1 if it was reached, and a word for
+/// each `%` of its format. A format starts with `loopRecord` or `callRecord`.
 constexpr unsigned reportHeaderWords = 6;
 constexpr char loopRecord = 'L', callRecord = 'C';
 
