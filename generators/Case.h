@@ -27,12 +27,12 @@ struct ClauseEntry {
   bool operator==(const ClauseEntry &) const = default;
 };
 
-/// The intent behind a clause's parallel arrays.
+/// What a clause's parallel arrays mean.
 struct Clause {
   const ClauseRule *rule;
   std::vector<ClauseEntry> entries = {};
-  /// Why the arrays make no sense, if they do not. Only the keyword-only
-  /// entries are known then.
+  /// Why the arrays are malformed, if they are. Only the keyword-only entries
+  /// are known then.
   llvm::StringRef defect = {};
 
   bool hasKeyword(llvm::StringRef device) const;
@@ -112,6 +112,7 @@ struct Case {
 
   ValueId addValue(std::string type);
   const std::string &typeOf(ValueId value) const { return values[value].type; }
+  std::vector<std::string> typesOf(llvm::ArrayRef<ValueId> list) const;
   /// Every op, parents first.
   std::vector<Op *> ops();
   /// Makes a function's type agree with its entry block.

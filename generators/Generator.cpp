@@ -4,7 +4,8 @@
 
 #include "generators/Attributes.h"
 #include "generators/Clauses.h"
-#include "generators/Customs.h"
+#include "generators/Heuristics.h"
+#include "generators/Tokens.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -71,9 +72,9 @@ const Op &Generator::emit(Draft draft, Choices &choices) {
     return applied;
   };
   apply(&OpRule::prepare);
-  if (spec.isUnruled()) {
+  if (spec.hasNoRules()) {
     Choices part = choices.takePart();
-    prepareByCustom(*this, draft, part);
+    prepareHeuristically(*this, draft, part);
   }
   fillMembers(draft, choices);
   apply(&OpRule::adjust);
@@ -82,8 +83,8 @@ const Op &Generator::emit(Draft draft, Choices &choices) {
       encodeClause(grammar, draft.op, clause);
   if (!apply(&OpRule::regions)) {
     Choices part = choices.takePart();
-    if (spec.isUnruled())
-      fillRegionsByCustom(*this, draft, part);
+    if (spec.hasNoRules())
+      fillRegionsHeuristically(*this, draft, part);
     else
       for (unsigned region = 0; region < spec.regions.size(); ++region)
         fillRegion(draft, region, {}, {}, part);
@@ -102,16 +103,16 @@ const Op &Generator::emit(Draft draft, Choices &choices) {
 
 const Op &Generator::append(Op op) {
   const Op &placed = scope.block->ops.emplace_back(std::move(op));
-  definers.resize(result.values.size());
+  definingOps.resize(result.values.size());
   for (ValueId value : placed.results) {
-    definers[value] = &placed;
+    definingOps[value] = &placed;
     scope.visible.push_back(value);
   }
   return placed;
 }
 
-const Op *Generator::definerOf(ValueId value) const {
-  return value < definers.size() ? definers[value] : nullptr;
+const Op *Generator::definingOp(ValueId value) const {
+  return value < definingOps.size() ? definingOps[value] : nullptr;
 }
 
 const std::list<Op> &Generator::topLevelOps() const {
@@ -134,13 +135,20 @@ ValueId Generator::valueOf(const std::string &type, Choices &choices) {
   return choices.pick(candidates);
 }
 
+Values Generator::valuesOf(ArrayRef<std::string> types, Choices &choices) {
+  Values values;
+  for (const std::string &type : types)
+    values.push_back(valueOf(type, choices));
+  return values;
+}
+
 ValueId Generator::freshValue(const std::string &type, Choices &choices) {
   // The dialect's own types come from its own ops.
   for (const OpSpec &spec : grammar.ops)
     if (type[0] == '!' && spec.results.size() == 1 &&
         spec.results[0].types.size() == 1 &&
         spec.results[0].types[0]->text == type &&
-        spec.results[0].arity == Arity::One && !spec.isDoubtful() &&
+        spec.results[0].arity == Arity::One && !spec.mayFailVerifier() &&
         spec.parents.empty() && !scope.ancestors.empty() &&
         scope.ancestors.size() < maxDepth && !choices.oneIn(8)) {
       // Counted as nesting, since an op may need a value of the type it makes.
@@ -154,7 +162,7 @@ ValueId Generator::freshValue(const std::string &type, Choices &choices) {
   bool isConstant = type[0] == 'i' && (!scope.entry || choices.oneIn(4));
   if (isConstant) {
     std::string text = generateAttribute(
-        grammar, {.shape = AttrKind::Integer, .type = type}, choices);
+        grammar, {.tag = AttrKind::Integer, .type = type}, choices);
     append({.name = "arith.constant",
             .results = {value},
             .properties = {{"value", std::move(text)}}});
@@ -197,15 +205,14 @@ void Generator::branch(unsigned from, Region &region, Choices &choices) {
     jump.operands[0].push_back(valueOf("i1", choices));
     jump.successors.push_back(choices.between(1, region.size() - 1));
   }
-  std::string sizes = "array<i32: 1";
+  SmallVector<int32_t> sizes{1};
   for (unsigned successor : jump.successors) {
-    for (ValueId argument : region[successor].arguments)
-      jump.operands[0].push_back(
-          valueOf(std::string(result.typeOf(argument)), choices));
-    sizes += ", " + std::to_string(region[successor].arguments.size());
+    auto types = result.typesOf(region[successor].arguments);
+    append_range(jump.operands[0], valuesOf(types, choices));
+    sizes.push_back(types.size());
   }
   if (jump.successors.size() == 2)
-    jump.setProperty("operandSegmentSizes", sizes + ">");
+    jump.setProperty("operandSegmentSizes", denseI32Array(sizes));
   append(std::move(jump));
 }
 
@@ -221,12 +228,8 @@ void Generator::terminate(StringRef terminator,
       find_if(groups, [](auto &each) { return each.arity != Arity::One; });
   if (group == groups.end() && yieldTypes.size() == 1)
     group = groups.begin();
-  if (group != groups.end() && !last.op.spec->hasTrait("LoopLikeOpInterface")) {
-    Values yielded;
-    for (const std::string &type : yieldTypes)
-      yielded.push_back(valueOf(type, choices));
-    last.setGroup(group->name, std::move(yielded));
-  }
+  if (group != groups.end() && !last.op.spec->hasTrait("LoopLikeOpInterface"))
+    last.setGroup(group->name, valuesOf(yieldTypes, choices));
   emit(std::move(last), choices);
 }
 
@@ -235,9 +238,9 @@ void Generator::fillRegion(Draft &owner, unsigned index,
                            ArrayRef<std::string> yieldTypes, Choices &choices) {
   const OpSpec &spec = *owner.op.spec;
   unsigned statements = owner.isStatement ? choices.below(3) : 0;
-  const RegionSpec &shape =
+  const RegionSpec &regionSpec =
       spec.regions[std::min<size_t>(index, spec.regions.size() - 1)];
-  bool isSingle = shape.singleBlock || !choices.oneIn(6);
+  bool isSingle = regionSpec.singleBlock || !choices.oneIn(6);
   Region &region = owner.op.regions[index];
   region.resize(isSingle ? 1 : choices.between(2, 3));
   for (const std::string &type : argumentTypes) {

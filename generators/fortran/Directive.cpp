@@ -2,7 +2,6 @@
 
 #include "generators/fortran/Translator.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -85,7 +84,7 @@ static void legalize(StringRef clause, ClauseEntry &entry) {
   entry.value = std::to_string(count >= 1 && count <= 3 ? count : 2);
 }
 
-Op legalHead(const Op &op) {
+Op legalDirective(const Op &op) {
   Op head{.name = op.name,
           .spec = op.spec,
           .operands = op.operands,

@@ -1,9 +1,8 @@
 /// The constructs that hold a structured block, and what only they may hold.
 
-#include "generators/omp/Building.h"
 #include "generators/omp/Lists.h"
 #include "generators/omp/OmpRules.h"
-#include "llvm/ADT/STLExtras.h"
+#include "generators/omp/RuleHelpers.h"
 
 using namespace llvm;
 

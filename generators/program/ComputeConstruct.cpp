@@ -1,10 +1,6 @@
 #include "generators/program/ComputeConstruct.h"
 
-#include "llvm/ADT/STLExtras.h"
-
 namespace accfuzz::program {
-
-namespace odds = policy::odds;
 
 static std::string_view nameOf(Construct kind) {
   static constexpr std::array names = {"parallel", "serial", "kernels"};
@@ -34,9 +30,7 @@ void ComputeConstruct::addLaunchSizes(Choices &choices,
                                       unsigned gangDimensions) {
   if (kind == Construct::Serial)
     return;
-  auto size = [&](int value) {
-    return out.number(choices, value, choices.pick({"i32", "i64", "index"}));
-  };
+  auto size = [&](int value) { return out.anyInteger(choices, value); };
   if (kind == Construct::Parallel && gangDimensions == 0) {
     directive.addSegment("numGangs", anyDevice, {size(1)});
   } else if (gangDimensions > 1 || choices.oneIn(2)) {
@@ -64,7 +58,7 @@ std::string ComputeConstruct::makeCombined() {
                 "_loop>");
 }
 
-/// Whether the default treatment gives the region the current value, and the
+/// Whether the implicit data rules give the region the current value, and the
 /// program the region's result.
 bool ComputeConstruct::mayBeImplicit(const Use &use) const {
   const Variable &variable = *use.variable;

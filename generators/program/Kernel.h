@@ -1,5 +1,5 @@
 /// A kernel is a nest of loops and the steps of its body. Each variable has one
-/// role in it, and each role is free of races: that keeps the whole so.
+/// role in it, and each role is race-free, so the kernel is too.
 
 #ifndef ACCFUZZ_GENERATORS_PROGRAM_KERNEL_H
 #define ACCFUZZ_GENERATORS_PROGRAM_KERNEL_H
@@ -8,6 +8,7 @@
 #include "generators/program/Variables.h"
 #include <deque>
 #include <functional>
+#include <optional>
 
 namespace accfuzz::program {
 
@@ -39,7 +40,6 @@ struct Use {
   /// What the code being written calls it.
   Value name;
 
-  bool isPrivatized() const { return !recipe.empty(); }
   /// Adds the private, firstprivate or reduction clause.
   void privatize(Function &out, Directive &directive);
 };
@@ -73,7 +73,7 @@ private:
 
   // Kernel.cpp
   Use &use(Choices &choices, Kind kind, Role role, int size = -1);
-  Place element(Function &out, const Use &use, const Value &ordinal) const;
+  Element element(Function &out, const Use &use, const Value &ordinal) const;
   void writeSinks(Function &out, Iteration &iteration);
 
   // Filters.cpp

@@ -4,7 +4,6 @@
 #define ACCFUZZ_GENERATORS_PROGRAM_NEST_H
 
 #include "generators/program/Directive.h"
-#include <optional>
 
 namespace accfuzz::program {
 
@@ -60,7 +59,7 @@ struct Iteration {
 
 class Nest {
 public:
-  /// Takes `maxDepth` times two parts and one more.
+  /// Takes 2 * `maxDepth` + 1 parts of the record.
   Nest(Choices &record, const NestContext &context);
 
   int iterations() const;

@@ -4,8 +4,6 @@
 
 namespace accfuzz::program {
 
-namespace odds = policy::odds;
-
 /// `enter_data`, `exit_data` and `wait` take no device types.
 static bool hasDeviceTypes(const Directive &directive) {
   return directive.has("asyncOperands");
@@ -28,22 +26,18 @@ void Async::addTo(Directive &directive) const {
   }
 }
 
-Value Queues::number(Choices &choices, int queue) {
-  return out.number(choices, queue, choices.pick({"i32", "i64", "index"}));
-}
-
 /// Every busy queue, or nothing, which means all queues.
-std::vector<Value> Queues::chooseAwaited(Choices &choices) {
+std::vector<Value> Queues::chooseWaitQueues(Choices &choices) {
   std::vector<Value> awaited;
   if (!busy.contains(unnamed) && choices.below(3) != 0)
     for (int queue : busy)
-      awaited.push_back(number(choices, queue));
+      awaited.push_back(out.anyInteger(choices, queue));
   return awaited;
 }
 
 void Queues::addWait(Choices &choices, Directive &directive) {
   if (!hasDeviceTypes(directive)) {
-    std::vector<Value> awaited = chooseAwaited(choices);
+    std::vector<Value> awaited = chooseWaitQueues(choices);
     for (const Value &queue : awaited)
       directive.add("wait", queue);
     if (awaited.empty() && directive.name != "wait")
@@ -53,7 +47,7 @@ void Queues::addWait(Choices &choices, Directive &directive) {
     return;
   }
   for (std::string_view device : chooseDevices(choices, true)) {
-    std::vector<Value> awaited = chooseAwaited(choices);
+    std::vector<Value> awaited = chooseWaitQueues(choices);
     if (awaited.empty()) {
       directive.addKeyword("waitOnly", device);
       continue;
@@ -72,7 +66,7 @@ void Queues::clear() {
     variable->pending = false;
 }
 
-void Queues::settle(Choices &choices, const VariableList &used) {
+void Queues::synchronize(Choices &choices, const VariableList &used) {
   if (!anyPending(used))
     return;
   if (choices.oneIn(odds::async)) {
@@ -80,7 +74,7 @@ void Queues::settle(Choices &choices, const VariableList &used) {
     Directive join("wait");
     addWait(choices, join);
     int queue = choices.between(0, 3);
-    join.add("async", number(choices, queue));
+    join.add("async", out.anyInteger(choices, queue));
     join.write(out);
     busy = {queue};
   }
@@ -106,7 +100,7 @@ Async Queues::schedule(Choices &choices, Directive &directive,
   Async async;
   if (way == ByQueueOrder && busy.size() == 1 && !busy.contains(unnamed)) {
     int queue = *busy.begin();
-    async.clauses.push_back({anyDevice, queue, number(choices, queue)});
+    async.clauses.push_back({anyDevice, queue, out.anyInteger(choices, queue)});
     waits = false;
   } else if (choices.oneIn(odds::async)) {
     for (std::string_view device : hasDeviceTypes(directive)
@@ -115,11 +109,12 @@ Async Queues::schedule(Choices &choices, Directive &directive,
       int queue =
           choices.oneIn(odds::unnamedQueue) ? unnamed : choices.below(4);
       async.clauses.push_back(
-          {device, queue, queue == unnamed ? Value() : number(choices, queue)});
+          {device, queue,
+           queue == unnamed ? Value() : out.anyInteger(choices, queue)});
     }
   }
   if (way == ByDirective)
-    settle(choices, used);
+    synchronize(choices, used);
   if (waits)
     addWait(choices, directive);
   if (waits && async.clauses.empty())

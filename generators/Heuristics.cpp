@@ -1,6 +1,6 @@
-/// The customs of operands and attributes.
+/// Heuristics for operands and attributes.
 
-#include "generators/Customs.h"
+#include "generators/Heuristics.h"
 
 #include "generators/Attributes.h"
 #include "llvm/ADT/STLExtras.h"
@@ -12,12 +12,12 @@ namespace accfuzz {
 
 const TypeInfo *declaredType(const Grammar &grammar, const Op &op) {
   for (const AttrSpec &attribute : op.spec->attributes)
-    if (attribute.kind.shape == AttrKind::Type)
+    if (attribute.kind.tag == AttrKind::Type)
       return grammar.type(op.property(attribute.name));
   return nullptr;
 }
 
-TypeConstraint plainest(const TypeConstraint &allowed) {
+TypeConstraint preferI32OrF32(const TypeConstraint &allowed) {
   TypeConstraint plain = allowed.where([](const TypeInfo &type) {
     StringRef scalar = type.element.empty() ? type.text : type.element;
     return !type.isRare && (scalar == "i32" || scalar == "f32");
@@ -25,31 +25,30 @@ TypeConstraint plainest(const TypeConstraint &allowed) {
   return plain.types.empty() ? allowed : plain;
 }
 
-std::string modestAttribute(const Generator &generator, const Draft &draft,
+std::string simpleAttribute(const Generator &generator, const Draft &draft,
                             AttrKind kind, Choices &choices) {
   if (choices.oneIn(4))
     return generateAttribute(generator.grammar, kind, choices);
-  kind.allowed = plainest(kind.allowed);
-  if (kind.shape == AttrKind::Type && kind.allowed.types.size() > 4)
+  kind.allowed = preferI32OrF32(kind.allowed);
+  if (kind.tag == AttrKind::Type && kind.allowed.types.size() > 4)
     kind.allowed = kind.allowed.where([&](const TypeInfo &type) {
       return type.element.empty() == kind.allowed.types[0]->element.empty();
     });
-  bool isList =
-      is_contained({AttrKind::Array, AttrKind::DenseArray}, kind.shape);
-  if (isList && !kind.least && !kind.most) {
+  bool isList = is_contained({AttrKind::Array, AttrKind::DenseArray}, kind.tag);
+  if (isList && !kind.min && !kind.max) {
     // One entry for each dimension of the first operand, or else one.
     const TypeInfo *first = nullptr;
     if (const auto &groups = draft.op.operands;
         !groups.empty() && !groups[0].empty())
       first = generator.grammar.type(generator.result.typeOf(groups[0][0]));
-    kind.least = kind.most =
+    kind.min = kind.max =
         first && first->shape ? std::max<int64_t>(first->shape->size(), 1) : 1;
   }
   // Zero is in range for a position or a dimension.
   Choices simplest = Choices::fromSeed(0);
-  if (kind.shape == AttrKind::Integer && !kind.least && !kind.most &&
+  if (kind.tag == AttrKind::Integer && !kind.min && !kind.max &&
       choices.oneIn(3))
-    kind.most = 0;
+    kind.max = 0;
   return generateAttribute(generator.grammar, kind,
                            isList && choices.oneIn(2) ? simplest : choices);
 }
@@ -65,16 +64,8 @@ bool isCarried(const ValueSpec &group) {
                                  StringRef(group.name).starts_with("init"));
 }
 
-static bool isOpen(const Draft &draft, const ValueSpec &group) {
+static bool isUndecided(const Draft &draft, const ValueSpec &group) {
   return !draft.isDecided(group.name);
-}
-
-static Values valuesOf(Generator &generator, ArrayRef<std::string> types,
-                       Choices &choices) {
-  Values values;
-  for (const std::string &type : types)
-    values.push_back(generator.valueOf(type, choices));
-  return values;
 }
 
 /// `static_sizes` holds the entries of a list whose dynamic ones are `sizes`,
@@ -82,7 +73,7 @@ static Values valuesOf(Generator &generator, ArrayRef<std::string> types,
 static void decideMixedLists(Draft &draft, size_t length) {
   for (const AttrSpec &attribute : draft.op.spec->attributes) {
     StringRef stem = attribute.name;
-    if (attribute.kind.shape != AttrKind::DenseArray ||
+    if (attribute.kind.tag != AttrKind::DenseArray ||
         !stem.consume_front("static"))
       continue;
     stem.consume_front("_");
@@ -99,8 +90,8 @@ static void decideMixedLists(Draft &draft, size_t length) {
   }
 }
 
-/// Bounds and steps have one type and one count. Each other operand that must
-/// be there, and each initial value, is carried through the loop to a result.
+/// Bounds and steps have one type and one count. Each other required operand,
+/// and each initial value, is carried through the loop to a result.
 static void decideLoop(Generator &generator, Draft &loop, Choices &choices) {
   const OpSpec &spec = *loop.op.spec;
   size_t dimensions = choices.between(1, 2);
@@ -108,7 +99,7 @@ static void decideLoop(Generator &generator, Draft &loop, Choices &choices) {
   std::string counter;
   std::vector<std::string> carried;
   for (auto [index, group] : enumerate(spec.operands)) {
-    if (!isOpen(loop, group))
+    if (!isUndecided(loop, group))
       continue;
     std::vector<std::string> types;
     if (isLoopBound(group)) {
@@ -123,7 +114,7 @@ static void decideLoop(Generator &generator, Draft &loop, Choices &choices) {
     } else if (choices.oneIn(16)) {
       continue;
     }
-    loop.setGroup(group.name, valuesOf(generator, types, choices));
+    loop.setGroup(group.name, generator.valuesOf(types, choices));
   }
   if (spec.results.size() == 1 && spec.results[0].arity == Arity::Many)
     loop.resultTypes = std::move(carried);
@@ -142,7 +133,7 @@ static void decideIndices(Generator &generator, Draft &draft,
     return;
   const TypeInfo *shaped = nullptr;
   for (const ValueSpec &group : spec.operands) {
-    if (!isOpen(draft, group))
+    if (!isUndecided(draft, group))
       continue;
     if (group.arity == Arity::One) {
       ValueId value = generator.valueFor(draft, group.name, choices);
@@ -155,7 +146,7 @@ static void decideIndices(Generator &generator, Draft &draft,
       }
     } else if (shaped && isIndexList(group)) {
       std::vector<std::string> types(shaped->shape->size(), "index");
-      draft.setGroup(group.name, valuesOf(generator, types, choices));
+      draft.setGroup(group.name, generator.valuesOf(types, choices));
       shaped = nullptr;
     }
   }
@@ -164,21 +155,19 @@ static void decideIndices(Generator &generator, Draft &draft,
 /// Emits one of the dialect's symbols, a function if `isCall`, or nothing.
 static const Op *emitSymbol(Generator &generator, bool isCall,
                             Choices &choices) {
-  SmallVector<const OpSpec *> symbols;
-  for (const OpSpec &spec : generator.grammar.ops)
-    if (spec.hasTrait("SymbolOpInterface") && spec.parents.empty() &&
-        (!isCall || spec.hasTrait("FunctionOpInterface")) &&
-        none_of(spec.attributes, [](const AttrSpec &attribute) {
-          return attribute.kind.shape == AttrKind::SymbolRef &&
-                 (!attribute.optional || attribute.name == "callee");
-        }))
-      symbols.push_back(&spec);
-  if (symbols.empty())
-    return nullptr;
-  return &generator.emit({Op::blank(*choices.pick(symbols))}, choices);
+  auto fits = [&](const OpSpec &spec) {
+    return spec.hasTrait("SymbolOpInterface") && spec.parents.empty() &&
+           (!isCall || spec.hasTrait("FunctionOpInterface")) &&
+           none_of(spec.attributes, [](const AttrSpec &attribute) {
+             return attribute.kind.tag == AttrKind::SymbolRef &&
+                    (!attribute.optional || attribute.name == "callee");
+           });
+  };
+  const OpSpec *symbol = choices.pickIf(generator.grammar.ops, fits);
+  return symbol ? &generator.emit({Op::blank(*symbol)}, choices) : nullptr;
 }
 
-/// A symbol that is checked gets a definition, and a call its callee's types.
+/// A verified symbol use gets a definition, and a call its callee's types.
 static void decideSymbols(Generator &generator, Draft &draft,
                           Choices &choices) {
   const OpSpec &spec = *draft.op.spec;
@@ -186,7 +175,7 @@ static void decideSymbols(Generator &generator, Draft &draft,
   if (!isCall && !spec.hasTrait("SymbolUserOpInterface"))
     return;
   auto reference = find_if(spec.attributes, [&](const AttrSpec &attribute) {
-    return attribute.kind.shape == AttrKind::SymbolRef &&
+    return attribute.kind.tag == AttrKind::SymbolRef &&
            (isCall || !attribute.optional);
   });
   if (reference == spec.attributes.end() || draft.isDecided(reference->name))
@@ -206,7 +195,7 @@ static void decideSymbols(Generator &generator, Draft &draft,
   }
   if (!spec.operands.empty() && spec.operands[0].arity == Arity::Many)
     draft.setGroup(spec.operands[0].name,
-                   valuesOf(generator, type->inputs, choices));
+                   generator.valuesOf(type->inputs, choices));
   draft.resultTypes.emplace(!type->element.empty(), type->element);
 }
 
@@ -229,7 +218,8 @@ static void decideConstant(Draft &draft, Choices &choices) {
   draft.resultTypes = {{type->text}};
 }
 
-void prepareByCustom(Generator &generator, Draft &draft, Choices &choices) {
+void prepareHeuristically(Generator &generator, Draft &draft,
+                          Choices &choices) {
   const OpSpec &spec = *draft.op.spec;
   decideConstant(draft, choices);
   decideSymbols(generator, draft, choices);

@@ -1,6 +1,6 @@
-/// The customs of regions: their arguments, terminators and what they yield.
+/// Heuristics for regions: their arguments, terminators and what they yield.
 
-#include "generators/Customs.h"
+#include "generators/Heuristics.h"
 #include "generators/Tokens.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -14,38 +14,30 @@ StringRef terminatorFor(const Grammar &grammar, const OpSpec &owner,
                         unsigned region, Choices &choices) {
   if (!owner.terminator.empty())
     return owner.terminator;
-  SmallVector<const OpSpec *> own, anybodys;
+  SmallVector<const OpSpec *> own, general;
   for (const OpSpec &spec : grammar.ops) {
     if (!spec.successors.empty() || !spec.hasTrait("IsTerminator"))
       continue;
     if (is_contained(spec.parents, owner.name))
       own.push_back(&spec);
     else if (spec.parents.empty() && spec.regions.empty())
-      anybodys.push_back(&spec);
+      general.push_back(&spec);
   }
-  // Of several, the most particular ends the first region.
+  // Of several, the most specific ends the first region.
   std::ranges::sort(own, {}, [](const OpSpec *spec) {
     return std::pair(spec->parents.size(), spec);
   });
   if (!own.empty())
     return own[std::min<size_t>(region, own.size() - 1)]->name;
-  if (anybodys.empty())
+  if (general.empty())
     return {};
-  if (!owner.isUnruled())
-    return anybodys.back()->name;
-  auto *returns = find_if(anybodys, [](const OpSpec *spec) {
-    return spec->hasTrait("ReturnLike");
-  });
-  return returns == anybodys.end() || choices.oneIn(4)
-             ? choices.pick(anybodys)->name
+  if (!owner.hasNoRules())
+    return general.back()->name;
+  auto *returns = find_if(
+      general, [](const OpSpec *spec) { return spec->hasTrait("ReturnLike"); });
+  return returns == general.end() || choices.oneIn(4)
+             ? choices.pick(general)->name
              : (*returns)->name;
-}
-
-static Types typesOf(const Case &source, ArrayRef<ValueId> values) {
-  Types types;
-  for (ValueId value : values)
-    types.push_back(source.typeOf(value));
-  return types;
 }
 
 namespace {
@@ -56,7 +48,7 @@ struct Signature {
 
 } // namespace
 
-/// A counter for each dimension, and then what the loop carries.
+/// An induction variable for each dimension, then the loop-carried values.
 static Signature loopSignature(const Case &source, const Op &loop) {
   Signature signature;
   for (const NamedAttr &property : loop.properties)
@@ -64,9 +56,9 @@ static Signature loopSignature(const Case &source, const Op &loop) {
       signature.arguments.assign(listElements(property.text).size(), "index");
   for (auto [group, values] : zip(loop.spec->operands, loop.operands))
     if (isCarried(group))
-      append_range(signature.yields, typesOf(source, values));
+      append_range(signature.yields, source.typesOf(values));
     else if (isLoopBound(group) && signature.arguments.empty())
-      signature.arguments = typesOf(source, values);
+      signature.arguments = source.typesOf(values);
 
   // A terminator with regions combines the values there, outside the body.
   const OpSpec *last = source.grammar->op(loop.spec->terminator);
@@ -75,7 +67,7 @@ static Signature loopSignature(const Case &source, const Op &loop) {
   return signature;
 }
 
-/// For an op that has no telling trait. One with no results that names a type
+/// For an op whose traits give no hint. One with no results that names a type
 /// most often makes or combines values of it.
 static Signature guessSignature(const Case &source, const Draft &draft,
                                 Choices &choices) {
@@ -88,13 +80,13 @@ static Signature guessSignature(const Case &source, const Draft &draft,
     return signature;
   Types operands;
   for (const Values &group : op.operands)
-    append_range(operands, typesOf(source, group));
+    append_range(operands, source.typesOf(group));
   if (signature.yields.size() == 1 && choices.oneIn(2))
     signature.arguments.assign(choices.between(1, 2), signature.yields[0]);
   else if (operands.empty() || choices.oneIn(3))
     return signature;
   else if (choices.oneIn(2))
-    signature.arguments = typesOf(source, op.operands.back());
+    signature.arguments = source.typesOf(op.operands.back());
   else
     signature.arguments.assign(choices.between(1, 3) * operands.size(),
                                operands[0]);
@@ -115,14 +107,15 @@ static Signature signatureOf(const Case &source, const Draft &draft,
   return guessSignature(source, draft, choices);
 }
 
-void fillRegionsByCustom(Generator &generator, Draft &draft, Choices &choices) {
+void fillRegionsHeuristically(Generator &generator, Draft &draft,
+                              Choices &choices) {
   const OpSpec &spec = *draft.op.spec;
   if (spec.regions.empty())
     return;
   // A terminator's regions each combine two values, one for each operand.
   if (spec.regions[0].isVariadic && spec.hasTrait("IsTerminator") &&
       spec.operands.size() == 1) {
-    Types types = typesOf(generator.result, draft.op.operands[0]);
+    Types types = generator.result.typesOf(draft.op.operands[0]);
     draft.op.regions.resize(types.size());
     for (auto [index, type] : enumerate(types))
       generator.fillRegion(draft, index, Types(2, type), type, choices);

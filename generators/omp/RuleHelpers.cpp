@@ -1,4 +1,4 @@
-#include "generators/omp/Building.h"
+#include "generators/omp/RuleHelpers.h"
 
 #include "generators/Attributes.h"
 #include "generators/omp/Lists.h"
@@ -9,25 +9,14 @@ using namespace llvm;
 
 namespace accfuzz::omp {
 
-static std::string pickType(const Grammar &grammar, Choices &choices,
-                            function_ref<bool(const TypeInfo &)> fits) {
-  SmallVector<const TypeInfo *, 32> types;
-  for (const TypeInfo &type : grammar.types)
-    if (fits(type))
-      types.push_back(&type);
-  return choices.pick(types)->text;
-}
-
 std::string dataType(const Grammar &grammar, Choices &choices) {
-  return pickType(grammar, choices, [](const TypeInfo &type) {
-    return !type.text.starts_with("!omp.");
-  });
+  auto isData = [](auto &type) { return !type.text.starts_with("!omp."); };
+  return choices.pickIf(grammar.types, isData)->text;
 }
 
 std::string pointerType(const Grammar &grammar, Choices &choices) {
-  return pickType(grammar, choices, [](const TypeInfo &type) {
-    return type.is("PointerLikeType");
-  });
+  auto isPointer = [](auto &type) { return type.is("PointerLikeType"); };
+  return choices.pickIf(grammar.types, isPointer)->text;
 }
 
 std::string integerType(Choices &choices) {
@@ -97,10 +86,10 @@ void fillExactly(Generator &generator, Draft &owner, size_t count,
 }
 
 void prepend(Generator &generator, Op &owner, function_ref<void()> fill) {
-  Op twin = Op::blank(*owner.spec);
-  generator.addBlock(twin, 0, {}, [&](ArrayRef<ValueId>) { fill(); });
+  Op scratch = Op::blank(*owner.spec);
+  generator.addBlock(scratch, 0, {}, [&](ArrayRef<ValueId>) { fill(); });
   std::list<Op> &ops = owner.regions[0][0].ops;
-  ops.splice(ops.begin(), twin.regions[0][0].ops);
+  ops.splice(ops.begin(), scratch.regions[0][0].ops);
 }
 
 void prependCancellation(Generator &generator, Op &owner, StringRef construct,
