@@ -30,6 +30,7 @@ include(cmake/Generate.cmake)
 
 add_subdirectory(support)
 add_subdirectory(generators)
+add_subdirectory(compilers)
 add_subdirectory(runtime)
 add_subdirectory(oracles)
 add_subdirectory(corpus)

@@ -4,11 +4,11 @@
 
 #include "benchmarks/Baseline.h"
 
+#include "compilers/linked/Linked.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/Parser/Parser.h"
-#include "oracles/CoreDialects.h"
-#include "support/Quarantine.h"
+#include "support/Guard.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/FileSystem.h"
 #include <atomic>
@@ -57,7 +57,7 @@ static MLIRContext &keptContext() {
     loadCoreDialects(*context);
     context->allowUnregisteredDialects();
     context->printOpOnDiagnostic(false);
-    context->getDiagEngine().registerHandler([](Diagnostic &) {});
+    context->getDiagEngine().registerHandler([](mlir::Diagnostic &) {});
   }
   return *context;
 }

@@ -30,38 +30,25 @@ std::string absolutePath(StringRef path) {
   return absolute.str().str();
 }
 
-sys::ProcessInfo startShell(const std::string &folder,
-                            const std::string &command) {
+Process startShell(const std::string &folder, const std::string &command) {
   std::string script =
       formatv("set -e; cd {0}; PATH={1}:{2}:$PATH; {3}", shellQuoted(folder),
               shellQuoted(programs), shellQuoted(llvmTools), command);
-  std::string error;
-  sys::ProcessInfo process = sys::ExecuteNoWait(
-      "/bin/bash", {"bash", "-c", script}, std::nullopt, {}, 0, &error);
-  if (!process.Pid)
-    fail("cannot start bash: " + error);
-  return process;
-}
-
-Exit waitFor(const sys::ProcessInfo &process) {
-  std::optional<sys::ProcessStatistics> usage;
-  int status = sys::Wait(process, std::nullopt, nullptr, &usage).ReturnCode;
-  return {status, usage ? usage->TotalTime.count() / 1e6 : 0};
+  return {{"/bin/bash", "-c", script}, {}, {0, 1, 2}};
 }
 
 std::string runShell(const std::string &folder, const std::string &command,
                      int worstStatus) {
-  SmallString<128> path;
-  orFail(errorCodeToError(sys::fs::createTemporaryFile("accfuzz", "", path)));
-  int status =
-      waitFor(startShell(folder, "set -o pipefail; exec > " +
-                                     shellQuoted(path) + "; " + command))
-          .status;
-  std::string output = orFail(readFile(path));
-  std::ignore = sys::fs::remove(path);
-  if (status < 0 || status > worstStatus)
+  TemporaryFolder scratch;
+  if (scratch.path.empty())
+    fail(scratch.error);
+  std::string path = scratch.path + "/output";
+  ProcessEnd end = startShell(folder, "set -o pipefail; exec > " +
+                                          shellQuoted(path) + "; " + command)
+                       .wait();
+  if (end.signal || end.status > worstStatus)
     fail("`" + command + "` failed in " + folder);
-  return output;
+  return orFail(readFile(path));
 }
 
 std::vector<Checked> check(const std::string &folder,

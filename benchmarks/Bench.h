@@ -3,9 +3,9 @@
 #ifndef ACCFUZZ_BENCHMARKS_BENCH_H
 #define ACCFUZZ_BENCHMARKS_BENCH_H
 
+#include "support/portable/Process.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/JSON.h"
-#include "llvm/Support/Program.h"
 
 namespace accfuzz::bench {
 
@@ -21,15 +21,7 @@ std::string absolutePath(llvm::StringRef path);
 
 /// Starts a bash command in `folder`, with this build's programs and MLIR's
 /// first on the path.
-llvm::sys::ProcessInfo startShell(const std::string &folder,
-                                  const std::string &command);
-
-struct Exit {
-  int status;
-  /// With that of all its descendants.
-  double cpuSeconds;
-};
-Exit waitFor(const llvm::sys::ProcessInfo &process);
+Process startShell(const std::string &folder, const std::string &command);
 
 /// The output of a command, which must exit with at most `worstStatus`.
 std::string runShell(const std::string &folder, const std::string &command,

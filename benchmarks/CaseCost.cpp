@@ -2,7 +2,7 @@
 /// the same modules. Times are CPU time, from one run.
 
 #include "benchmarks/Bench.h"
-#include "fuzzers/KnownFaults.h"
+#include "fuzzers/Target.h"
 #include "oracles/acc/Acc.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -43,7 +43,7 @@ int main(int argc, char **argv) {
     // second of a campaign does.
     TargetRunner runner(session, target);
     for (const std::vector<uint8_t> &input : inputs)
-      runner.stepAround(runner.run(input));
+      runner.stepAround(runner.run(input).blockingShapes);
 
     if (own == 0) {
       Session plain(accDialect());

@@ -2,8 +2,9 @@
 
 #include "cli/Command.h"
 #include "fuzzers/Target.h"
-#include "oracles/Offloading.h"
+#include "oracles/core/Offloading.h"
 #include "runtime/Interpreter.h"
+#include "support/Isolated.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Threading.h"
 
@@ -22,9 +23,9 @@ struct Packer {
   std::vector<OwnedOp> modules = {};
   std::map<std::string, unsigned> notes = {};
 
-  /// `changed` is empty if the version could not be made.
-  void add(const std::string &text, const std::string &changed, Version version,
-           const Plan &plan) {
+  /// `changed` is empty if the preparation failed.
+  void add(const std::string &text, const std::string &changed,
+           Preparation preparation) {
     OwnedOp original = session.parse(text),
             module = changed.empty() ? nullptr : session.parse(changed);
     Execution meant = interpret(original.get());
@@ -33,10 +34,10 @@ struct Packer {
       ++notes["are as generated, since a parser or pass fails on them"];
       module = std::move(original);
       own = meant;
-      version = Version::AsGiven;
+      preparation = {Preparation::AsGiven};
     }
-    BundleEntry entry{text, labelOf(version, plan.passes), module.get(), own};
-    bool ranPasses = version == Version::AfterPasses;
+    BundleEntry entry{text, preparation.label(), module.get(), own};
+    bool ranPasses = preparation.kind == Preparation::AfterPasses;
     if (compareResults(meant, own) ||
         (!ranPasses && compareTraces(meant, own))) {
       ++notes["were changed by a parser or pass, as the reference shows too"];
@@ -73,32 +74,31 @@ ExitStatus runBundle(const Command &command) {
   auto inputOf = [&](size_t index) {
     return randomInput(session.grammar, target.input, caseSeed(seed, index));
   };
-  auto versionAt = [](size_t index) {
-    return static_cast<Version>(index % versionCount);
+  auto programAt = [&](size_t index) {
+    return decodeInput(session.grammar, target.input, inputOf(index));
   };
-  Packer packer{session, fromScratch};
+  auto preparationAt = [&](size_t index) {
+    return Preparation{
+        static_cast<Preparation::Kind>(index % Preparation::kinds),
+        decodePlan(session, target, inputOf(index)).passes};
+  };
+  unsigned jobs = hardware_concurrency().compute_thread_count();
   // In child processes, because parsers and passes crash.
-  forEachIsolated(
+  std::vector<Expected<std::string>> prepared = mapIsolated(
       count, {},
       [&](size_t index) {
-        std::vector<uint8_t> bytes = inputOf(index);
-        OwnedOp program =
-            session.parse(decodeInput(session.grammar, target.input, bytes));
-        OwnedOp changed = versionOf(session, program.get(), versionAt(index),
-                                    decodePlan(session, target, bytes).passes);
+        OwnedOp changed = preparationAt(index).apply(
+            session, session.parse(programAt(index)).get());
         return changed ? session.print(changed.get(), Form::Generic) : "";
       },
-      [&](size_t index, Expected<json::Value> result) {
-        std::vector<uint8_t> bytes = inputOf(index);
-        json::Value changed =
-            expectedToOptional(std::move(result)).value_or("");
-        packer.add(decodeInput(session.grammar, target.input, bytes),
-                   changed.getAsString()->str(), versionAt(index),
-                   decodePlan(session, target, bytes));
-      });
+      jobs);
+  Packer packer{session, fromScratch};
+  for (auto [index, changed] : enumerate(prepared))
+    packer.add(programAt(index),
+               expectedToOptional(std::move(changed)).value_or(""),
+               preparationAt(index));
 
-  BundleSummary summary = orFail(writeBundle(
-      out, packer.entries, hardware_concurrency().compute_thread_count()));
+  BundleSummary summary = orFail(writeBundle(out, packer.entries, jobs));
   outs() << formatv("{0}: {1} programs and {2} wrong expectations, {3:F1} MB. "
                     "Run it with scripts/gpu-check.\n",
                     out.getValue(), summary.programs, summary.planted,

@@ -1,12 +1,9 @@
 #include "cli/Command.h"
 #include "cli/Reader.h"
-#include "oracles/tool/Tool.h"
-#include "support/Files.h"
+#include "support/Isolated.h"
 #include "support/Text.h"
-#include "triage/Fortran.h"
 #include "triage/Inputs.h"
-#include "triage/Report.h"
-#include "triage/Versions.h"
+#include "triage/classify/Versions.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -18,7 +15,7 @@ namespace accfuzz {
 
 /// Files are read a batch at a time, so that memory does not grow with a
 /// folder.
-constexpr size_t batchBytes = 16 << 20;
+constexpr size_t batchBytes = 16 << 20, batchChunks = 4096;
 
 namespace {
 
@@ -41,8 +38,8 @@ struct Checker {
   /// Who judges the batch: `examiners`, or else the one that has fir-opt.
   ArrayRef<Examiner> judges = examiners;
   Reader reader{examiners};
-  /// A tool's signatures, as the linked MLIR has them.
-  StringMap<std::string> linkedSignatures = StringMap<std::string>();
+  /// By signature: whether triage found it in the catalogue.
+  std::map<std::string, bool> isKnown = {};
   std::map<StringRef, unsigned> statuses = {};
   std::map<std::string, unsigned> skips = {};
   /// Chunks on which all that was asked for has run.
@@ -73,7 +70,8 @@ struct Checker {
   }
 
   void add(Piece piece, ArrayRef<Examiner> itsJudges) {
-    if (itsJudges.data() != judges.data() || bytes > batchBytes)
+    if (itsJudges.data() != judges.data() || bytes > batchBytes ||
+        batch.size() == batchChunks)
       flush();
     judges = itsJudges;
     bytes += piece.chunk.contents.size();
@@ -90,6 +88,8 @@ struct Checker {
                     reading.problem);
     if (reading.chunks.empty()) {
       flush();
+      for (const Fault &fault : reading.lowering.faults)
+        isKnown[fault.signature()] = catalogue.find(fault.signature());
       return record({path, 0, {}, {std::move(reading.lowering)}});
     }
     if (std::string error = findPlanError(reading.judges, plan); !error.empty())
@@ -98,8 +98,31 @@ struct Checker {
       add({path, index, std::move(chunk)}, reading.judges);
   }
 
+  /// Gives each fault its final signature. Its detail stays about the user's
+  /// input.
+  void classify(const Examiner &examiner) {
+    std::vector<Fault *> faults;
+    for (Piece &piece : batch)
+      for (Fault &fault : piece.verdicts.back().faults)
+        if (fault.isProvisional ||
+            isKnown.try_emplace(fault.signature()).second) {
+          fault.input = fault.inputOr(piece.chunk.contents);
+          faults.push_back(&fault);
+        }
+    Triage triage{examiner, catalogue};
+    auto diagnoses = mapIsolated(
+        faults.size(), scaledFor(bytes, examiner.limits),
+        [&](size_t i) { return triage.classify(*faults[i]); }, examiner.jobs);
+    for (auto [fault, result] : zip(faults, diagnoses))
+      if (std::optional<Diagnosis> diagnosis =
+              expectedToOptional(std::move(result))) {
+        diagnosis->fault->detail = fault->detail;
+        *fault = *diagnosis->fault;
+        isKnown[fault->signature()] = triage.entryFor(*diagnosis);
+      }
+  }
+
   void flush() {
-    // Each but the last keeps its verdicts, to be shown with the last one's.
     for (const Examiner &examiner : judges) {
       Plan own = plan;
       if (!findPlanError(examiner, plan).empty())
@@ -107,12 +130,12 @@ struct Checker {
       SmallVector<Examiner::Item> items;
       for (const Piece &piece : batch)
         items.push_back({&piece.chunk.contents, own});
-      examiner.judgeEach(items, [&](size_t i, Verdict verdict) {
-        batch[i].verdicts.push_back(std::move(verdict));
-        if (batch[i].verdicts.size() == judges.size())
-          record(batch[i]);
-      });
+      for (auto [piece, verdict] : zip(batch, examiner.judgeEach(items)))
+        piece.verdicts.push_back(std::move(verdict));
+      classify(examiner);
     }
+    for (const Piece &piece : batch)
+      record(piece);
     batch.clear();
     bytes = 0;
   }
@@ -138,49 +161,34 @@ struct Checker {
         continue;
       verdict.rejection.clear();
       if (unchecked != "")
-        unchecked =
-            isFortranFile(piece.file) && each.contents != Contents::DialectOps
-                ? "it has no OpenACC directive"
-                : plan.whyUnchecked(each);
+        unchecked = piece.chunk.whyUnchecked(plan, each);
     }
-    for (auto [examiner, each] : zip(judges, piece.verdicts))
-      for (const Fault &fault : each.faults) {
-        auto [entry, isNew] =
-            linkedSignatures.try_emplace(fault.signature(), fault.signature());
-        if (isNew && !catalogue.find(entry->second) &&
-            !piece.chunk.contents.empty())
-          if (auto linked = seeInLinkedMlir(
-                  examiner, fault.inputOr(piece.chunk.contents), fault))
-            entry->second = linked->fault.signature();
-      }
     std::string message;
     StringRef status = verdict.faults.empty() ? "ok" : "finding";
     if (verdict.failure) {
       message = locate(piece, verdict.failure.message);
       status = verdict.faults.empty() ? "unsupported" : status;
       complain(message);
-    } else if (!verdict.faults.empty()) {
+    } else if (!verdict.faults.empty() ||
+               (verdict.rejection.empty() && unchecked->empty())) {
       ++judged;
     } else if (!verdict.rejection.empty()) {
       message = locate(piece, verdict.rejection);
       bool isExpected = piece.chunk.expects(verdict.rejection);
       bool lacksDialect =
-          StringRef(message).contains("' not found for custom op") ||
-          StringRef(message).contains(unreadableOutput);
+          piece.verdicts[0].rejectionKind == Diagnostic::Unsupported;
       status = lacksDialect && !isExpected ? "unsupported" : "rejected";
       if (!isExpected)
         complain(message);
       else if (all_of(plan.named, [](auto *oracle) { return !oracle->check; }))
         ++judged;
-    } else if (!unchecked->empty()) {
+    } else {
       status = "unchecked";
       message = locate(piece, "not checked: " + *unchecked);
       if (whyUnchecked.empty())
         whyUnchecked = message;
       if (!isJson)
         outs() << forTerminal(message) << "\n";
-    } else {
-      ++judged;
     }
     show(piece, status, verdict, message);
   }
@@ -191,10 +199,10 @@ struct Checker {
     std::map<std::string, std::string> versions;
     if (piece.verdicts.size() > 1)
       for (auto [examiner, verdict] : zip(examiners, piece.verdicts))
-        versions[examiner.session.dialect.tool->label] =
+        versions[examiner.session.compiler.label] =
             !fault.pass.empty() && !findPlanError(examiner, plan).empty()
                 ? lacksThePass
-                : standingOf(fault, verdict);
+                : statusOf(fault, verdict);
     return versions;
   }
 
@@ -207,22 +215,21 @@ struct Checker {
               std::map<std::string, unsigned>>
         bySignature;
     for (const Fault &fault : verdict.faults)
-      bySignature[linkedSignatures.lookup(fault.signature())].push_back(&fault);
+      bySignature[fault.signature()].push_back(&fault);
 
     json::Array findings;
-    for (const auto &[linkedSignature, faults] : bySignature) {
+    for (const auto &[signature, faults] : bySignature) {
       const Fault &fault = *faults[0];
-      std::string signature = fault.signature();
-      bool isKnown = catalogue.find(linkedSignature);
       std::map<std::string, std::string> versions = versionsOf(piece, fault);
       if (!isJson) {
         outs() << forTerminal(formatv("{0}:{1}: {2}: {3} [{4}{5}]", piece.file,
                                       piece.chunk.lineOffset + 1,
                                       nameOf(fault.severity), signature,
-                                      fault.oracle, isKnown ? ", known" : "")
+                                      fault.oracle,
+                                      isKnown[signature] ? ", known" : "")
                                   .str())
                << "\n"
-               << forTerminal(fault.firstDetail, "    ") << "\n";
+               << forTerminal(fault.detail, "    ") << "\n";
         if (!versions.empty())
           outs() << forTerminal("versions: " + describe(versions), "    ")
                  << "\n";
@@ -231,14 +238,14 @@ struct Checker {
       json::Array ops;
       for (const Fault *each : faults)
         if (!each->op.empty())
-          ops.push_back(each->op);
-      findings.push_back(json::Object{{"signature", signature},
+          ops.push_back(asUtf8(each->op));
+      findings.push_back(json::Object{{"signature", asUtf8(signature)},
                                       {"oracle", fault.oracle},
                                       {"severity", nameOf(fault.severity)},
-                                      {"known", isKnown},
+                                      {"known", isKnown[signature]},
                                       {"reach", nameOf(fault.reach)},
                                       {"ops", std::move(ops)},
-                                      {"detail", fault.firstDetail}});
+                                      {"detail", asUtf8(fault.detail)}});
       if (!versions.empty())
         (*findings.back().getAsObject())["versions"] = jsonTexts(versions);
     }
@@ -254,9 +261,10 @@ struct Checker {
     if (!message.empty())
       line["message"] = asUtf8(message);
     if (!verdict.skips.empty())
-      line["skipped"] = json::Array(verdict.skips);
+      line["skipped"] = json::Array(map_range(verdict.skips, asUtf8));
     if (!verdict.disagreements.empty())
-      line["disagreements"] = json::Array(verdict.disagreements);
+      line["disagreements"] =
+          json::Array(map_range(verdict.disagreements, asUtf8));
     outs() << json::Value(std::move(line)) << "\n";
   }
 

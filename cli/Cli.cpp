@@ -1,7 +1,7 @@
 #include "cli/Cli.h"
 
 #include "cli/Command.h"
-#include "fuzzers/Worker.h"
+#include "fuzzers/Target.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/Compiler.h"
 #include "llvm/Support/FormatVariadic.h"

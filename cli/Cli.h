@@ -3,7 +3,7 @@
 #ifndef ACCFUZZ_CLI_CLI_H
 #define ACCFUZZ_CLI_CLI_H
 
-#include "oracles/Session.h"
+#include "compilers/Session.h"
 
 namespace accfuzz {
 

@@ -1,20 +1,19 @@
 #include "cli/Command.h"
 
-#include "oracles/Passes.h"
-#include "oracles/fortran/Flang.h"
-#include "oracles/tool/Tool.h"
+#include "compilers/flang/Flang.h"
 #include "support/Text.h"
-#include "triage/Handover.h"
-#include "triage/Report.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
+#include "llvm/Support/Threading.h"
 #include <absl/time/time.h>
 
 using namespace llvm;
 
 namespace accfuzz {
+
+constexpr unsigned maxJobs = 1024;
 
 void warn(const Twine &message) {
   outs().flush();
@@ -63,23 +62,27 @@ ExaminerFlags::ExaminerFlags(const Command &command)
           "timeout", cl::sub(command.flags), cl::init("10s"),
           cl::value_desc("TIME"),
           cl::desc("CPU time after which one step is a hang (default: 10s)")),
-      memory(
-          "memory", cl::sub(command.flags), cl::init(Limits().megabytes),
-          cl::value_desc("MB"),
-          cl::desc("Memory past which an input is a fault (default: 2560)")) {}
+      memory("memory", cl::sub(command.flags), cl::init(Limits().megabytes),
+             cl::value_desc("MB"),
+             cl::desc("Memory past which an input is a fault (default: 2560)")),
+      jobs("jobs", cl::sub(command.flags),
+           cl::init(hardware_concurrency().compute_thread_count()),
+           cl::value_desc("N"), cl::desc("Cores to use (default: all)")) {}
 
 ArrayRef<Examiner> ExaminerFlags::examiners() {
   if (!made.empty())
     return made;
+  if (jobs < 1 || jobs > maxJobs)
+    fail("--jobs: must be from 1 to " + Twine(maxJobs));
   Limits limits{parseDuration("--timeout", timeout), memory};
   for (auto [index, dialect] : enumerate(dialectFlags.dialects(limits))) {
     // Never destroyed: that would only make exit slower.
     auto *session = new Session(dialect);
-    if (!dialect.tool && !session->hasDialect())
+    if (session->compiler.isInProcess && !session->hasDialect())
       fail("dialect '" + session->grammar.dialect +
            "' is not in the linked MLIR; name a program that has it with "
            "--tool");
-    made.push_back({*session, limits, dialectFlags.flagsFor(index)});
+    made.push_back({*session, limits, dialectFlags.flagsFor(index), jobs});
   }
   if (memory < peakMegabytes() + 256)
     fail("--memory: accfuzz itself needs about " +
@@ -120,9 +123,8 @@ StockToolFlag::StockToolFlag(const Command &command)
           cl::desc("The stock mlir-opt that each finding is shown with")) {}
 
 std::string StockToolFlag::tool(const Examiner &examiner) const {
-  const Tool *tested = examiner.session.dialect.tool;
   if (empty())
-    return tested ? tested->path : defaultStockTool();
+    return examiner.session.compiler.optCommand;
   // Commands run in the finding's folder.
   SmallString<128> path(getValue());
   if (sys::path::has_parent_path(path))
@@ -147,7 +149,7 @@ std::string findPlanError(ArrayRef<Examiner> examiners, const Plan &plan) {
     error.clear();
     for (const std::string &pass : plan.passes)
       if (error.empty())
-        error = findPassError(examiner.session, pass);
+        error = examiner.session.findPassError(pass);
     if (error.empty())
       break;
   }
@@ -175,11 +177,11 @@ Plan OracleFlags::plan(ArrayRef<Examiner> examiners) const {
   if (error.empty())
     return chosen;
   // The inputs may be Fortran or FIR, and the pass one of flang's.
-  Expected<Flang &> flang = Flang::find();
+  Expected<Session &> flang = flangSession(examiners[0].session.dialect);
   if (!flang)
     consumeError(flang.takeError());
-  if (!flang || examiners[0].session.dialect.tool ||
-      !findPlanError(Examiner{flang->session()}, chosen).empty())
+  if (!flang || !examiners[0].session.compiler.isInProcess ||
+      !findPlanError(Examiner{*flang}, chosen).empty())
     fail("--pass: " + error);
   return chosen;
 }

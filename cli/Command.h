@@ -4,13 +4,13 @@
 #ifndef ACCFUZZ_CLI_COMMAND_H
 #define ACCFUZZ_CLI_COMMAND_H
 
-#include "triage/Catalogue.h"
-#include "triage/Store.h"
+#include "triage/Triage.h"
 #include "llvm/Support/CommandLine.h"
 
 namespace accfuzz {
 
 struct OdsSource;
+class Tool;
 
 enum ExitStatus { NothingFound = 0, Found = 1, Failed = 2 };
 
@@ -79,7 +79,7 @@ private:
   std::vector<std::string> flagTexts;
 };
 
-/// Those, and `--timeout` and `--memory`, for commands that run MLIR.
+/// Those, and `--timeout`, `--memory` and `--jobs`, for commands that run MLIR.
 class ExaminerFlags {
 public:
   explicit ExaminerFlags(const Command &command);
@@ -90,7 +90,7 @@ public:
 private:
   DialectFlags dialectFlags;
   llvm::cl::opt<std::string> timeout;
-  llvm::cl::opt<unsigned> memory;
+  llvm::cl::opt<unsigned> memory, jobs;
   std::vector<Examiner> made;
 };
 

@@ -1,9 +1,10 @@
 /// Chooses what is under test: a linked dialect, or a dialect in some tools.
 
 #include "cli/Command.h"
-#include "generators/ods/Ods.h"
-#include "oracles/tool/Tool.h"
+#include "compilers/tool/Tool.h"
+#include "generators/grammar/ods/Ods.h"
 #include "support/Text.h"
+#include "support/portable/Process.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
@@ -30,18 +31,19 @@ DialectFlags::~DialectFlags() = default;
 
 /// In a child process, because TableGen exits on some mistakes.
 static std::string readGrammar(const OdsSource &source) {
-  std::unique_ptr<Child> child = orFail(Child::start(
-      [&](Child::Send send) {
-        if (Expected<std::string> json = readOds(source))
-          send(*json);
+  Process child(
+      [&](Channel &channel) {
+        if (Expected<std::string> description = readOds(source))
+          channel.send(*description);
         else
-          warn(toString(json.takeError()));
+          warn(toString(description.takeError()));
       },
-      /*keepsStderr=*/true));
-  std::vector<json::Value> messages = child->receive(-1);
-  if (messages.empty())
+      /*keepsOutput=*/true);
+  std::optional<std::string> description =
+      child.channel.receive<std::string>(-1);
+  if (!description)
     fail("cannot read a grammar from " + source.file);
-  return messages[0].getAsString()->str();
+  return *description;
 }
 
 static std::string absolute(StringRef path) {
@@ -98,10 +100,10 @@ LinkedDialect DialectFlags::fromOds(OdsSource source, const Tool *tool) {
     source.includeFolders.push_back(includeFolderOf(*tool));
   if (!tool || tool->version == LLVM_VERSION_STRING)
     append_range(source.includeFolders, split(ACCFUZZ_MLIR_INCLUDE_DIRS, ':'));
-  std::string json = readGrammar(source);
+  std::string description = readGrammar(source);
   static const Rules noRules;
   std::unique_ptr<Grammar> &grammar =
-      grammars.emplace_back(orFail(Grammar::load(json, noRules)));
+      grammars.emplace_back(Grammar::load(description, noRules));
   LinkedDialect dialect{
       .registerDialects = command.dialects[0].registerDialects,
       .registerOtherPasses = command.dialects[0].registerOtherPasses};
@@ -112,7 +114,7 @@ LinkedDialect DialectFlags::fromOds(OdsSource source, const Tool *tool) {
       if (!tool && !grammar->op(op.name))
         fail(source.file + " does not match the linked MLIR: it lacks " +
              op.name);
-    grammar = orFail(Grammar::load(json, *found->grammar->rules));
+    grammar = Grammar::load(description, *found->grammar->rules);
   }
   dialect.grammar = grammar.get();
   return dialect;
@@ -137,7 +139,7 @@ void DialectFlags::choose(size_t index, Tool *tool) {
          "' is not built in; give its .td file with --ods");
   if (files.empty() && tool && tool->version != LLVM_VERSION_STRING) {
     source.dialect = builtIn->grammar->dialect;
-    StringRef folder = source.dialect == "omp" ? "OpenMP" : "OpenACC";
+    StringRef folder = builtIn->longName;
     source.file = (includeFolderOf(*tool) + "/mlir/Dialect/" + folder + "/" +
                    folder + "Ops.td")
                       .str();
@@ -157,34 +159,31 @@ void DialectFlags::choose(size_t index, Tool *tool) {
     return;
   }
   std::string why = tool->findMismatch(grammar);
-  if (!whyToolBroke().empty())
-    fail(whyToolBroke());
+  if (!tool->whyBroken.empty())
+    fail(tool->whyBroken);
   if (!why.empty())
     fail(tool->path + " does not match " +
          (source.file.empty() ? "the built-in grammar" : source.file) + ": " +
          why + ". Give the .td file that it was built from with --ods.");
-  chosen.push_back({.grammar = &grammar,
-                    .passRules = dialect.passRules,
-                    .tool = tool,
-                    .twin = linkedNamed(grammar.dialect)});
+  chosen.emplace_back(dialect.in(*tool)).twin = linkedNamed(grammar.dialect);
 }
 
 ArrayRef<LinkedDialect> DialectFlags::dialects(Limits limits) {
   if (!chosen.empty())
     return chosen;
   for (const std::string &path : toolNames) {
-    Expected<std::unique_ptr<Tool>> tool = Tool::open(path, limits);
-    if (!tool)
-      fail("--tool: " + toString(tool.takeError()));
+    auto tool = std::make_unique<Tool>();
+    if (Error error = tool->open(path, limits))
+      fail("--tool: " + toString(std::move(error)));
     for (const std::unique_ptr<Tool> &earlier : tools) {
-      if (earlier->path == (*tool)->path)
+      if (earlier->path == tool->path)
         fail("--tool: " + path + " is given twice");
-      if (earlier->version != (*tool)->version)
+      if (earlier->version != tool->version)
         continue;
       earlier->label = earlier->path;
-      (*tool)->label = (*tool)->path;
+      tool->label = tool->path;
     }
-    tools.push_back(std::move(*tool));
+    tools.push_back(std::move(tool));
   }
   if (tools.empty())
     choose(0, nullptr);
@@ -195,8 +194,8 @@ ArrayRef<LinkedDialect> DialectFlags::dialects(Limits limits) {
       fail("--tool: all must test one dialect, and these have " +
            chosen[0].grammar->dialect + " and " + dialect.grammar->dialect);
     for (const std::unique_ptr<Tool> &tool : tools)
-      if (tool.get() != dialect.tool)
-        dialect.otherTools.push_back(tool.get());
+      if (tool.get() != dialect.compiler)
+        dialect.otherCompilers.push_back(tool.get());
   }
   return chosen;
 }

@@ -1,23 +1,18 @@
 #include "cli/Command.h"
+#include "compilers/flang/Flang.h"
 #include "fuzzers/Campaign.h"
-#include "fuzzers/Worker.h"
-#include "oracles/Offloading.h"
-#include "oracles/fortran/Flang.h"
-#include "oracles/tool/Tool.h"
+#include "oracles/core/Offloading.h"
 #include "support/Text.h"
-#include "triage/Report.h"
+#include "triage/report/Report.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Process.h"
-#include "llvm/Support/Threading.h"
 #include <csignal>
 #include <deque>
 
 using namespace llvm;
 
 namespace accfuzz {
-
-constexpr unsigned maxJobs = 1024;
 
 static volatile std::sig_atomic_t isInterrupted = 0;
 
@@ -39,13 +34,14 @@ static void checkTargetNames(ArrayRef<std::string> names) {
 /// Says which targets do not fit.
 static std::vector<const Target *> chooseTargets(ArrayRef<std::string> names,
                                                  Session &session) {
-  const Tool *tool = session.dialect.tool;
-  std::string where = tool ? " on " + tool->label : "";
+  std::string where =
+      session.compiler.isInProcess ? "" : " on " + session.compiler.label;
   std::vector<const Target *> targets;
   std::map<StringRef, std::vector<StringRef>> unfit;
   for (const Target &target : allTargets()) {
-    bool isDefault = target.isDefault || (target.name == "agreement" &&
-                                          !session.dialect.otherTools.empty());
+    bool isDefault =
+        target.isDefault ||
+        (target.name == "agreement" && !session.dialect.otherCompilers.empty());
     if (names.empty() ? !isDefault : !is_contained(names, target.name))
       continue;
     StringRef why = target.whyUnfit(session);
@@ -57,6 +53,8 @@ static std::vector<const Target *> chooseTargets(ArrayRef<std::string> names,
   for (const auto &[why, left] : unfit)
     (names.empty() ? warn : complain)("leaving out " + join(left, ", ") +
                                       where + ": " + why);
+  if (!session.compiler.whyBroken.empty())
+    fail(session.compiler.whyBroken);
   if (targets.empty())
     fail("--target: none is left to run" + where);
   return targets;
@@ -97,12 +95,13 @@ struct StatusLine {
 } // namespace
 
 static void replay(Catalogue &catalogue, const Examiner &examiner,
-                   bool runsFlang) {
+                   bool withFortran) {
   if (catalogue.entries.empty())
     return;
-  std::vector<Finding> fixed = catalogue.expire(examiner, runsFlang);
+  std::vector<Catalogue::Expired> fixed =
+      catalogue.replay(examiner, withFortran);
   size_t failing = count_if(catalogue.entries, [&](const Finding &entry) {
-    return runsFlang || entry.oracle != flangOracle;
+    return withFortran || !entry.needsFortran();
   });
   errs() << formatv("Known findings: {0} still fail and are stepped around; "
                     "{1} no longer fail.\n",
@@ -112,7 +111,7 @@ static void replay(Catalogue &catalogue, const Examiner &examiner,
   StringRef label = edgeCounters().empty()
                         ? "  fixed, or not seen by this build: "
                         : "  fixed: ";
-  for (const Finding &entry : fixed)
+  for (const Catalogue::Expired &entry : fixed)
     errs() << label << forTerminal(entry.signature) << "\n";
 }
 
@@ -142,8 +141,8 @@ static void requireJudgedCases(const CampaignOptions &options,
                                Statistics earlier, Statistics now,
                                bool areNamed, bool hasNew) {
   std::map<std::string, std::vector<std::string>> idle;
-  for (auto [target, triager] : options.assignments) {
-    std::string row = target->rowName(triager->examiner.session.dialect);
+  for (auto [target, triage] : options.assignments) {
+    std::string row = target->rowName(triage->examiner.session.dialect);
     if (std::string why = whyIdle(row, earlier, now); !why.empty())
       idle[why].push_back(row);
   }
@@ -162,9 +161,6 @@ ExitStatus runFuzz(const Command &command) {
   cl::opt<unsigned> runs(
       "runs", sub, cl::value_desc("N"),
       cl::desc("Run this many cases, the same for a seed on any machine"));
-  cl::opt<unsigned> jobs(
-      "jobs", sub, cl::init(hardware_concurrency().compute_thread_count()),
-      cl::value_desc("N"), cl::desc("Cores to use (default: all)"));
   cl::opt<unsigned> seed("seed", sub, cl::value_desc("N"),
                          cl::desc("Default: a random one"));
   cl::list<std::string> targets(
@@ -180,9 +176,6 @@ ExitStatus runFuzz(const Command &command) {
   CatalogueFlags catalogueFlags(command);
   StockToolFlag stockTool(command);
   command.parse();
-  if (jobs < 1 || jobs > maxJobs)
-    fail("--jobs: must be from 1 to " + Twine(maxJobs));
-
   if (runs.getNumOccurrences() && runs == 0)
     fail("--runs: must be at least 1");
 
@@ -191,7 +184,6 @@ ExitStatus runFuzz(const Command &command) {
                                          ? INFINITY
                                          : parseDuration("--time", time),
                           .runs = runs,
-                          .jobs = jobs,
                           .seed =
                               seed.getNumOccurrences()
                                   ? seed
@@ -199,14 +191,21 @@ ExitStatus runFuzz(const Command &command) {
                           .usesSeeds = !fromScratch};
   ArrayRef<Examiner> examiners = examinerFlags.examiners();
   const Examiner &examiner = examiners[0];
+  options.jobs = examiner.jobs;
   Catalogue catalogue = catalogueFlags.load(examiner, !fromScratch);
-  std::vector<std::pair<std::string, std::vector<const Target *>>> plans;
-  for (const Examiner &each : examiners)
-    plans.emplace_back(stockTool.tool(each),
-                       chooseTargets(targets, each.session));
-  bool runsFlang = is_contained(targets, flangOracle);
-  if (runsFlang)
-    if (Error error = Flang::find().takeError())
+  std::deque<Triage> triages;
+  for (const Examiner &each : examiners) {
+    triages.push_back(
+        {each, catalogue, stockTool.tool(each),
+         examiners.size() > 1 ? examiners : ArrayRef<Examiner>()});
+    for (const Target *target : chooseTargets(targets, each.session))
+      options.assignments.push_back({target, &triages.back()});
+  }
+  bool withFortran = any_of(options.assignments, [](const Assignment &each) {
+    return findOracle(each.target->oracles[0])->needs == Oracle::Fortran;
+  });
+  if (withFortran)
+    if (Error error = flangSession(examiner.session.dialect).takeError())
       fail("--target: cannot run flang: " + toString(std::move(error)));
   std::unique_ptr<Store> store = openStore(out);
   std::signal(SIGINT, onInterrupt);
@@ -215,17 +214,17 @@ ExitStatus runFuzz(const Command &command) {
                     store->statistics.seconds > 0 ? "Resuming" : "Starting",
                     forTerminal(store->folder), options.seed, options.jobs,
                     options.jobs == 1 ? "" : "s");
-  bool isLinked = !examiner.session.dialect.tool;
+  bool isLinked = examiner.session.compiler.isInProcess;
   if (isLinked && edgeCounters().empty())
     warn("built with no LLVM source, so coverage guidance is off");
   if (is_contained(targets, "offload"))
     errs() << "Offloading to " << localDevice().name << ".\n";
   // A tool only marks what it finds as known, so nothing needs to expire.
   if (isLinked)
-    replay(catalogue, examiner, runsFlang);
+    replay(catalogue, examiner, withFortran);
   for (const Examiner &each : examiners)
     for (const std::string &note : each.session.grammar.notes)
-      warn((isLinked ? "" : each.session.dialect.tool->label + ": ") + note);
+      warn((isLinked ? "" : each.session.compiler.label + ": ") + note);
 
   StatusLine status{*store, options.seconds};
   options.onProgress = [&](double elapsed) {
@@ -238,24 +237,14 @@ ExitStatus runFuzz(const Command &command) {
       errs() << formatv("found after {0:F1} s: {1}\n", finding.foundAfter,
                         forTerminal(finding.signature));
   };
-  std::deque<Triager> triagers;
-  for (auto [each, plan] : zip(examiners, plans)) {
-    triagers.push_back(
-        {each, *store, catalogue, plan.first,
-         examiners.size() > 1 ? examiners : ArrayRef<Examiner>()});
-    for (const Target *target : plan.second)
-      options.assignments.push_back({target, &triagers.back()});
-  }
-  for (Triager &triager : triagers)
-    orFail(triager.refresh());
   options.complain = [&](const Twine &why) {
     status.clear();
     complain(why);
   };
   Statistics earlier = store->statistics;
-  Error error = runCampaign(*store, options);
+  Expected<size_t> result = runCampaign(*store, options);
   status.clear();
-  orFail(std::move(error));
+  size_t unconfirmed = orFail(std::move(result));
 
   sortFindings(store->findings);
   writeTextReport(outs() << "\n", *store);
@@ -263,6 +252,10 @@ ExitStatus runFuzz(const Command &command) {
       any_of(store->findings, [](const Finding &each) { return !each.known; });
   requireJudgedCases(options, earlier, store->statistics, !targets.empty(),
                      hasNew);
+  if (unconfirmed > 0 && !hasNew)
+    complain("failures that may be new still wait for triage");
+  if (runs && isInterrupted && !hasNew)
+    complain("interrupted before all cases had run");
   return hasNew ? Found : NothingFound;
 }
 

@@ -1,7 +1,7 @@
 #include "cli/Command.h"
 #include "fuzzers/Target.h"
 #include "generators/Generator.h"
-#include "generators/Writer.h"
+#include "generators/case/Writer.h"
 #include "generators/fortran/Fortran.h"
 #include "support/Files.h"
 #include "llvm/Support/FileSystem.h"

@@ -1,9 +1,7 @@
 #include "cli/Reader.h"
 
 #include "cli/Command.h"
-#include "oracles/fortran/Flang.h"
-#include "oracles/tool/Tool.h"
-#include "triage/Fortran.h"
+#include "compilers/flang/Flang.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -51,40 +49,37 @@ Reading Reader::read(const std::string &path, StringRef contents) {
     if (Error error = splitIntoChunks(path, contents).moveInto(reading.chunks))
       return {.problem = toString(std::move(error))};
   // A tool that the user has named may well know FIR itself.
-  bool hasTool = examiners[0].session.dialect.tool;
+  bool hasTool = !examiners[0].session.compiler.isInProcess;
   if (!isFortran && (hasTool || isBytecode(contents) || !usesFir(contents)))
     return reading;
 
-  Expected<Flang &> flang =
-      examiners[0].session.grammar.dialect == "acc"
-          ? Flang::find()
-          : createStringError("that is done only for the acc dialect");
+  Expected<Session &> flang = flangSession(examiners[0].session.dialect);
   if (!flang)
     return {.problem = formatv("{0}: {1} is read with flang, but {2}", path,
                                isFortran ? "Fortran" : "FIR",
                                toString(flang.takeError())),
             .isUnsupported = true};
   if (!firExaminer)
-    firExaminer.emplace(Examiner{flang->session(), examiners[0].limits});
+    firExaminer.emplace(
+        Examiner{*flang, examiners[0].limits, {}, examiners[0].jobs});
   if (!hasTool)
     reading.judges = *firExaminer;
   if (!isFortran)
     return reading;
 
-  auto [ir, verdict] = flang->lowerFile(path, examiners[0].limits);
-  if (!ir.empty()) {
-    reading.chunks = {{std::move(ir)}};
+  Lowering lowering =
+      flang->compiler.lowerFortran({}, path, examiners[0].limits);
+  if (lowering.outcome == Lowering::Lowered) {
+    reading.chunks = {
+        {.contents = std::move(lowering.text), .isFromFortran = true}};
     return reading;
   }
+  Verdict verdict = verdictOf(lowering);
   if (verdict.failure)
     return {.problem = path + ": " + verdict.failure.message,
             .isUnsupported = true};
   if (!verdict.skips.empty())
     return {.problem = path + ": " + verdict.skips[0], .isUnsupported = true};
-  for (Fault &fault : verdict.faults) {
-    fault.oracle = flangOracle;
-    fault.firstDetail = fault.detail;
-  }
   return {.lowering = std::move(verdict)};
 }
 

@@ -2,9 +2,9 @@
 #include "cli/Reader.h"
 #include "support/Files.h"
 #include "support/Text.h"
-#include "triage/Fortran.h"
 #include "triage/Inputs.h"
-#include "triage/Reducer.h"
+#include "triage/classify/Naming.h"
+#include "triage/reduce/Reducer.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -15,18 +15,19 @@ namespace accfuzz {
 static size_t linesOf(StringRef text) { return text.rtrim().count('\n') + 1; }
 
 /// The input itself, if no shorter text shows the fault.
-static Reduction reduceAsText(const Examiner &examiner,
-                              const std::string &input, const Fault &fault,
-                              double seconds) {
-  Plan plan = Plan::toShow(fault.oracle, fault.pass);
-  for (const Fault &shown : examiner.judgeUnnamed(input, plan).faults)
-    if (shown.input.empty() &&
-        (shown.isProvisional || shown.signature() == fault.signature()))
-      if (Reduction result =
-              reduce(examiner, input, shown, seconds, /*keepsForm=*/true);
-          examiner.confirm(result.input, plan, fault.signature()))
-        return result;
-  return {input, fault, seconds > 0};
+static Fault reduceAsText(const Examiner &examiner, const std::string &input,
+                          Fault named, double seconds) {
+  for (Fault &shown : examiner.judgeLike(named, input).faults) {
+    if (!shown.input.empty() ||
+        !(shown.isProvisional || shown.signature() == named.signature()))
+      continue;
+    shown.input = input;
+    Fault result = reduce(examiner, shown, seconds, /*keepsForm=*/true);
+    if (nameFault(examiner, result).signature() == named.signature())
+      return result;
+  }
+  named.input = input;
+  return named;
 }
 
 ExitStatus runReduce(const Command &command) {
@@ -53,11 +54,12 @@ ExitStatus runReduce(const Command &command) {
   Reader reader(examinerFlags.examiner());
   Reading reading = orFail(reader.readIr(file, contents));
   const std::vector<Chunk> &chunks = reading.chunks;
-  bool isInPlace = output != "-" && sys::fs::equivalent(file, output);
+  bool isInPlace =
+      output != "-" &&
+      sys::fs::equivalent(file == "-" ? "/dev/stdin" : file.getValue(), output);
   if (isInPlace && isFortranFile(file))
     fail("-o: the result is MLIR, and would replace the Fortran in " + file);
-  Examiner examiner = reading.judges[0];
-  examiner.namingSeconds = seconds;
+  const Examiner &examiner = reading.judges[0];
   Plan plan = oracleFlags.plan(examiner);
   if (std::string error = findPlanError(examiner, plan); !error.empty())
     fail("--pass: " + error);
@@ -69,22 +71,24 @@ ExitStatus runReduce(const Command &command) {
   const Chunk *chunk = nullptr;
   std::string problem;
   double deadline = cpuSeconds() + seconds;
-  examiner.judgeEach(items, [&](size_t i, Verdict verdict) {
+  for (auto [each, verdict] : zip(chunks, examiner.judgeEach(items))) {
     if (verdict.failure)
       fail(file + ": " + verdict.failure.message);
-    if (problem.empty() && !chunks[i].expects(verdict.rejection))
+    if (problem.empty() && !each.expects(verdict.rejection))
       problem = verdict.rejection;
-    // Whoever names a pass is after that pass's fault.
-    if (!plan.passes.empty())
-      erase_if(verdict.faults,
-               [](const Fault &fault) { return fault.pass.empty(); });
-    for (const Fault &fault : verdict.faults)
-      if (StringRef(fault.signature()).contains(wanted) &&
-          (!worst || fault.severity < worst->severity)) {
+    for (Fault &fault : verdict.faults) {
+      // Whoever names a pass is after that pass's fault.
+      if ((worst && fault.severity >= worst->severity) ||
+          (!plan.passes.empty() && fault.pass.empty()))
+        continue;
+      fault.input = fault.inputOr(each.contents);
+      fault = nameFault(examiner, fault, deadline - cpuSeconds());
+      if (StringRef(fault.signature()).contains(wanted)) {
         worst = fault;
-        chunk = &chunks[i];
+        chunk = &each;
       }
-  });
+    }
+  }
   if (!worst)
     fail(file + ": nothing to reduce: " +
          (!problem.empty() ? "MLIR rejects it: " + problem
@@ -92,7 +96,7 @@ ExitStatus runReduce(const Command &command) {
                            : "no fault has that signature"));
 
   const std::string &input = chunk->contents;
-  Reduction result = reduce(examiner, input, *worst, deadline - cpuSeconds());
+  Fault result = reduce(examiner, *worst, deadline - cpuSeconds());
   // Generic form can be longer than the text that was given.
   if (!isBytecode(input) && linesOf(result.input) > linesOf(input))
     result = reduceAsText(examiner, input, *worst, deadline - cpuSeconds());
@@ -107,7 +111,7 @@ ExitStatus runReduce(const Command &command) {
       formatv("{0} lines to {1}, keeping: {2}", linesOf(input),
               linesOf(result.input), worst->signature()) +
       (worst->pass.empty() ? "" : ", with --pass " + shellQuoted(worst->pass)));
-  if (!result.isComplete)
+  if (!result.isReduced)
     warn("the time ran out, so a longer --time may give a smaller result");
   return Found;
 }

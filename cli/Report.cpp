@@ -1,4 +1,4 @@
-#include "triage/Report.h"
+#include "triage/report/Report.h"
 
 #include "cli/Command.h"
 

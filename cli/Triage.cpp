@@ -1,14 +1,13 @@
 #include "cli/Command.h"
 #include "cli/Reader.h"
 #include "fuzzers/Target.h"
-#include "oracles/Offloading.h"
-#include "oracles/tool/Tool.h"
+#include "oracles/core/Offloading.h"
 #include "runtime/offload/Bundle.h"
 #include "support/Files.h"
 #include "support/Text.h"
 #include "triage/Inputs.h"
-#include "triage/Report.h"
-#include "triage/Triager.h"
+#include "triage/classify/Naming.h"
+#include "triage/report/Report.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -29,8 +28,9 @@ static bool looksLikeText(StringRef contents) {
 
 namespace {
 
-struct Intake {
-  Triager &triager;
+struct Importer {
+  const Triage &triage;
+  Store &store;
 
   struct Input {
     std::string file, contents;
@@ -47,7 +47,7 @@ struct Intake {
     std::string why = {};
   };
   std::vector<Input> batch = {};
-  Reader reader{triager.examiner};
+  Reader reader{triage.examiner};
   std::map<std::string, Outcome> outcomes = {};
   /// How many were left out, by their dialect.
   std::map<std::string, unsigned> foreignFindings = {};
@@ -61,9 +61,11 @@ struct Intake {
 
   /// Whether it is a folder that stands for itself, and not for its files.
   bool addStored(const std::string &path) {
-    if (sys::fs::equivalent(path, triager.store.folder))
-      hasMerged = true;
-    else if (sys::fs::exists(path + "/campaign.json"))
+    if (sys::fs::equivalent(path, store.folder)) {
+      hasMerged |= !store.findings.empty() || store.statistics.seconds > 0;
+      return false;
+    }
+    if (sys::fs::exists(path + "/campaign.json"))
       addCampaign(path);
     else if (sys::fs::exists(path + "/finding.json"))
       addFinding(path);
@@ -78,7 +80,12 @@ struct Intake {
       if (addStored(path))
         return;
       files = findInputs(path, [&](const std::string &entry) {
-        if (sys::path::filename(entry).starts_with("."))
+        StringRef name = sys::path::filename(entry);
+        bool isOurs =
+            sys::fs::equivalent(sys::path::parent_path(entry), store.folder) &&
+            (is_contained({"corpus", "findings", "lock", "unjudged"}, name) ||
+             name.starts_with("damaged-"));
+        if (isOurs || name.starts_with("."))
           return false;
         if (sys::fs::is_directory(entry))
           return !addStored(entry);
@@ -92,7 +99,7 @@ struct Intake {
       if (Error error = addFile(file))
         complain(toString(std::move(error)));
       if (batch.size() >= batchSize)
-        flush(triager);
+        flush(triage);
     }
   }
 
@@ -102,7 +109,9 @@ struct Intake {
       return complain(toString(other.takeError()));
     hasMerged = true;
     for (const Finding &finding : other->findings)
-      orFail(triager.merge(finding));
+      orFail(triage.merge(store, finding));
+    for (const Observation &observation : other->pending)
+      addPending(store.pending, observation);
   }
 
   /// A finding on its own, as in a catalogue, is replayed and written out anew.
@@ -110,7 +119,7 @@ struct Intake {
     Expected<Finding> finding = readFinding(path);
     if (!finding)
       complain(path + ": " + toString(finding.takeError()));
-    else if (finding->dialect != triager.examiner.session.grammar.dialect)
+    else if (finding->dialect != triage.examiner.session.grammar.dialect)
       ++foreignFindings[finding->dialect];
     else
       batch.push_back({.file = path,
@@ -135,18 +144,20 @@ struct Intake {
                       "out or wrong expectations missed");
     note(path, results->failures.empty() ? Outcome::Sound : Outcome::Faulty);
     for (const BundleResults::Failure &failure : results->failures) {
-      Plan plan{.variant = 0, .passes = passesIn(failure.label)};
-      if (failure.label != labelOf(Version::AsGiven, {}))
+      Preparation preparation = Preparation::fromLabel(failure.label);
+      Plan plan{.variant = 0, .passes = preparation.passes};
+      if (preparation.kind != Preparation::AsGiven)
         plan.oracles = {
             findOracle(plan.passes.empty() ? "execution" : "passes")};
-      Verdict verdict = triager.examiner.judge(failure.text, plan);
+      Verdict verdict = triage.examiner.judge(failure.text, plan);
       for (const Fault &fault : verdict.faults)
-        orFail(triager.submit(failure.text, fault));
-      Fault own = deviceFault(failure.status, "On " + results->device + ", " +
-                                                  failure.label + ": " +
-                                                  failure.problem);
-      if (verdict.faults.empty() && !triager.store.find(own.signature()))
-        orFail(triager.record(failure.text, failure.text, own));
+        submit(triage, fault, failure.text);
+      Diagnosis own{deviceFault(failure.status, "On " + results->device + ", " +
+                                                    failure.label + ": " +
+                                                    failure.problem)};
+      own.fault->input = failure.text;
+      if (verdict.faults.empty() && !store.find(own.fault->signature()))
+        orFail(store.add(triage.writeUp({*own.fault}, own)));
     }
     return Error::success();
   }
@@ -156,16 +167,13 @@ struct Intake {
     if (!reading)
       return reading.takeError();
     const Examiner &judge = reading->judges[0];
-    bool isFir = &judge != &triager.examiner;
+    bool isFir = &judge != &triage.examiner;
     if (isFir)
-      flush(triager);
+      flush(triage);
     for (Chunk &chunk : reading->chunks)
       batch.push_back({path, chunk.contents, Plan::forFiles(), chunk});
-    if (isFir) {
-      Triager forFir{judge, triager.store, triager.catalogue,
-                     judge.session.dialect.tool->path};
-      flush(forFir);
-    }
+    if (isFir)
+      flush({judge, triage.catalogue});
     return Error::success();
   }
 
@@ -200,7 +208,7 @@ struct Intake {
       return name.starts_with(program) || name.contains("-" + program);
     };
     bool namesOne = any_of(allTargets(), isNamed);
-    Session &session = triager.examiner.session;
+    Session &session = triage.examiner.session;
     ArrayRef<uint8_t> bytes = arrayRefFromStringRef(*contents);
     for (const Target &target : allTargets()) {
       if (namesOne ? !isNamed(target) : !target.isDefault)
@@ -214,46 +222,72 @@ struct Intake {
     return Error::success();
   }
 
-  void flush(Triager &by) {
+  void flush(const Triage &by) {
     SmallVector<Examiner::Item> items;
     for (const Input &input : batch)
       items.push_back({&input.contents, input.plan});
-    std::vector<std::pair<const Input *, Fault>> seen;
-    by.examiner.judgeEach(items, [&](size_t i, Verdict verdict) {
-      const Input &input = batch[i];
+    for (auto [input, verdict] : zip(batch, by.examiner.judgeEach(items))) {
       if (verdict.failure)
         complain(input.file + ": " + verdict.failure.message);
-      if (input.entry)
-        keepStoredFault(input, verdict.faults);
-      for (Fault &fault : verdict.faults)
-        seen.emplace_back(&input, std::move(fault));
       if (verdict.failure || !verdict.faults.empty())
-        return note(input.file, Outcome::Unjudged);
-      noteNoFault(input, verdict);
-    });
-    for (auto &[input, fault] : seen) {
-      Finding *stored = orFail(by.submit(input->contents, fault));
-      if (!stored) {
-        complain(input->file +
-                 ": not confirmed in a fresh process: " + fault.signature());
-        continue;
-      }
-      note(input->file, Outcome::Faulty);
-      if (input->entry && input->entry->signature == stored->signature)
-        orFail(by.store.keepNotes(*stored, *input->entry));
+        note(input.file, Outcome::Unjudged);
+      else
+        noteNoFault(input, verdict);
+      if (input.entry)
+        keepStoredFault(*input.entry, verdict.faults);
+      for (const Fault &fault : verdict.faults)
+        noteFinding(input, fault, submit(by, fault, input.contents));
     }
     batch.clear();
   }
 
-  static void keepStoredFault(const Input &input, std::vector<Fault> &faults) {
+  Finding *submit(const Triage &by, Fault fault, const std::string &input) {
+    fault.input = fault.inputOr(input);
+    // Its verdict is from a fresh process already, so a stored one needs no
+    // more.
+    return orFail(
+        by.store(store, store.find(fault.signature()) && !fault.isProvisional
+                            ? Diagnosis{fault}
+                            : by.diagnose({fault}, store)));
+  }
+
+  /// What an earlier run, or a merged campaign, has left to do.
+  void finishPending() {
+    for (const Observation &observation : orFail(triage.resume(store))) {
+      Diagnosis diagnosis = triage.diagnose(observation, store);
+      if (diagnosis.failure) {
+        complain(diagnosis.failure.message);
+        store.pending.push_back(observation);
+      }
+      orFail(triage.store(store, std::move(diagnosis)));
+    }
+    orFail(store.saveStatistics());
+    if (!store.pending.empty())
+      complain("some observations still wait for triage with the flags that "
+               "they were found with");
+  }
+
+  void keepStoredFault(const Finding &entry, std::vector<Fault> &faults) const {
     auto isOther = [&](const Fault &fault) {
-      return !is_contained({input.entry->signature, input.entry->sameAs},
-                           fault.signature());
+      auto signatures =
+          possibleSignatures(fault, triage.examiner.session.dialect.passRules);
+      return !is_contained(signatures, entry.signature) &&
+             !is_contained(signatures, entry.sameAs);
     };
     if (!all_of(faults, isOther))
       erase_if(faults, isOther);
-    else if (!faults.empty())
-      warn(input.file + ": now fails as: " + faults[0].signature());
+  }
+
+  void noteFinding(const Input &input, const Fault &fault, Finding *stored) {
+    if (!stored)
+      return complain(input.file + ": not confirmed in a fresh process: " +
+                      fault.signature());
+    note(input.file, Outcome::Faulty);
+    if (input.entry && input.entry->signature == stored->signature)
+      orFail(store.keepNotes(*stored, *input.entry));
+    else if (input.entry &&
+             stored != store.find(input.entry->signature, input.entry->sameAs))
+      warn(input.file + ": now fails as: " + stored->signature);
   }
 
   void noteNoFault(const Input &input, const Verdict &verdict) {
@@ -262,7 +296,8 @@ struct Intake {
       plan.named = plan.oracles;
     std::string rejection = "MLIR rejects it: " + verdict.rejection;
     if (verdict.rejection.empty()) {
-      std::string why = plan.whyUnchecked(verdict);
+      std::string why =
+          input.chunk.value_or(Chunk()).whyUnchecked(plan, verdict);
       note(input.file, why.empty() ? Outcome::Sound : Outcome::Unjudged,
            why.empty() ? "" : "not checked: " + why);
     } else if (!input.chunk) {
@@ -314,20 +349,20 @@ ExitStatus runTriage(const Command &command) {
   Catalogue catalogue = catalogueFlags.load(examiner);
   std::string tool = stockTool.tool(examiner);
   std::unique_ptr<Store> store = openStore(out);
-  Triager triager{examiner, *store, catalogue, tool};
-  orFail(triager.refresh());
+  Triage triage{examiner, catalogue, tool};
   preloadSymbols();
-  Intake intake{triager};
+  Importer importer{triage, *store};
   for (const std::string &path : paths)
-    intake.addPath(path);
-  intake.flush(triager);
-  for (const auto &[dialect, count] : intake.foreignFindings)
+    importer.addPath(path);
+  importer.flush(triage);
+  importer.finishPending();
+  for (const auto &[dialect, count] : importer.foreignFindings)
     warn(formatv("left out {0} findings that need --dialect {1}", count,
                  dialect));
 
   sortFindings(store->findings);
   writeTextReport(outs(), *store);
-  intake.summarize();
+  importer.summarize();
   return store->findings.empty() ? NothingFound : Found;
 }
 

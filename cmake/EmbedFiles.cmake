@@ -6,7 +6,7 @@ foreach(name IN LISTS FILES)
   string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
   string(APPEND entries "    {\"${name}\", \"${bytes}\"sv},\n")
 endforeach()
-file(WRITE ${FUNCTION}.cpp "#include \"generators/Embedded.h\"
+file(WRITE ${FUNCTION}.cpp "#include \"generators/grammar/Embedded.h\"
 using namespace std::literals;
 namespace accfuzz {
 const EmbeddedFiles &${FUNCTION}() {

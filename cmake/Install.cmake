@@ -3,7 +3,8 @@
 set(include_folder ${CMAKE_INSTALL_INCLUDEDIR}/accfuzz)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/accfuzz)
 
-set(exported accfuzz-ods accfuzz_portable accfuzz_support accfuzz_generators
+set(exported accfuzz-ods accfuzz_portable accfuzz_support accfuzz_quarantine
+             accfuzz_generators accfuzz_compilers
              accfuzz_programs accfuzz_runtime accfuzz_oracles accfuzz_corpus
              accfuzz_triage accfuzz_fuzzers)
 if(ACCFUZZ_RAPIDCHECK)
@@ -19,7 +20,7 @@ else()
 endif()
 install(TARGETS ${exported} EXPORT accfuzz INCLUDES DESTINATION ${include_folder})
 install(EXPORT accfuzz NAMESPACE accfuzz:: FILE Targets.cmake DESTINATION ${package_folder})
-install(DIRECTORY corpus fuzzers generators oracles runtime support triage
+install(DIRECTORY compilers corpus fuzzers generators oracles runtime support triage
         DESTINATION ${include_folder} FILES_MATCHING PATTERN *.h
         REGEX "/corpus/(findings|seeds)$|/(absent|main)$" EXCLUDE)
 install(FILES LICENSE README.md TYPE DOC)

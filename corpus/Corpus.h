@@ -1,7 +1,7 @@
 #ifndef ACCFUZZ_CORPUS_CORPUS_H
 #define ACCFUZZ_CORPUS_CORPUS_H
 
-#include "generators/Embedded.h"
+#include "generators/grammar/Embedded.h"
 
 namespace accfuzz {
 

@@ -31,10 +31,10 @@ FuzzTarget::FuzzTarget(LinkedDialect linked, StringRef name)
     : dialect(std::move(linked)), session(dialect),
       runner(session, targetFor(session, name)) {
   mutateFor(session.grammar, runner.target);
-  runner.known = replayKnownFaults(session);
+  known = knownSignatures(session);
   // A child's line counts would die with it.
   if (runner.target.runsPasses() && !__llvm_profile_write_file)
-    isolated.emplace(runner);
+    isolated.emplace(runner, known);
 }
 
 std::string crashStateLine(StringRef signature) {
@@ -54,14 +54,18 @@ int FuzzTarget::run(const uint8_t *data, size_t size) {
   if (size > 4 * runner.target.maxInputSize())
     return drop;
 
-  unsigned earlierCrashes = crashCount();
-  auto [fault, isWorthKeeping] =
-      isolated
-          ? isolated->run({data, size})
-          : IsolatedRunner::Outcome{findNewFault(runner, {data, size}), true};
-  if (fault) {
-    errs() << fault->report << fault->module << "\n"
-           << crashStateLine(fault->signature) << "\n";
+  ArrayRef<uint8_t> bytes(data, size);
+  Expected<Trial> trial =
+      isolated ? isolated->run(bytes) : runTrial(runner, bytes, known);
+  if (!trial) {
+    errs() << runner.textOf(bytes) << "\n"
+           << crashStateLine(toString(trial.takeError())) << "\n";
+    std::abort();
+  }
+  if (std::optional<Fault> fault =
+          findNewFault(session, trial->suspects, known)) {
+    errs() << describe(*fault) << fault->input << "\n"
+           << crashStateLine(fault->signature()) << "\n";
     std::abort();
   }
   // No one input is to blame, so the engine must not report one.
@@ -70,7 +74,7 @@ int FuzzTarget::run(const uint8_t *data, size_t size) {
     std::_Exit(0);
   }
   // Its mutants would mostly crash again.
-  return isWorthKeeping && crashCount() == earlierCrashes ? keep : drop;
+  return trial->isWorthKeeping ? keep : drop;
 }
 
 } // namespace accfuzz

@@ -22,6 +22,7 @@ private:
   LinkedDialect dialect;
   Session session;
   TargetRunner runner;
+  llvm::StringSet<> known;
   std::optional<IsolatedRunner> isolated;
 };
 

@@ -6,31 +6,25 @@
 #define ACCFUZZ_FUZZERS_ISOLATEDRUNNER_H
 
 #include "fuzzers/KnownFaults.h"
-#include "support/Child.h"
+#include "support/portable/Process.h"
 
 namespace accfuzz {
 
 class IsolatedRunner {
 public:
   /// Each child works on its own copy of `runner`.
-  explicit IsolatedRunner(TargetRunner &runner);
+  IsolatedRunner(TargetRunner &runner, const llvm::StringSet<> &known);
 
-  struct Outcome {
-    /// Only one that a fresh process shows too.
-    std::optional<NewFault> fault;
-    bool isWorthKeeping = false;
-  };
-
-  /// Afterwards this process has the coverage counts of the run.
-  Outcome run(llvm::ArrayRef<uint8_t> bytes);
+  /// Afterwards this process has the coverage counts of the run. Fails if the
+  /// input ends a fresh child.
+  llvm::Expected<Trial> run(llvm::ArrayRef<uint8_t> bytes);
 
 private:
-  void start();
-  void serve(int inputs, Child::Send send);
+  void serve(Channel &channel);
 
   TargetRunner &runner;
-  std::unique_ptr<Child> child;
-  int channel = -1;
+  const llvm::StringSet<> &known;
+  std::optional<Process> child;
   uint8_t *sharedCounters;
 };
 

@@ -1,84 +1,82 @@
 #include "fuzzers/KnownFaults.h"
 
-#include "oracles/fortran/Flang.h"
-#include "triage/Catalogue.h"
-#include "triage/Naming.h"
+#include "triage/Triage.h"
+#include "triage/classify/Naming.h"
 
 using namespace llvm;
 
 namespace accfuzz {
 
-StringSet<> replayKnownFaults(Session &session) {
+StringSet<> knownSignatures(Session &session) {
   Catalogue catalogue;
+  ExitOnError orExit("ACCFUZZ_KNOWN: ", 2);
   if (!std::getenv("ACCFUZZ_FROM_SCRATCH"))
     catalogue.addBuiltIn(session.grammar.dialect);
   if (const char *folder = std::getenv("ACCFUZZ_KNOWN"))
-    ExitOnError("ACCFUZZ_KNOWN: ", 2)(catalogue.addFolder(
-        folder, session.grammar.dialect, [](const Twine &problem) {
-          ExitOnError("ACCFUZZ_KNOWN: ", 2)(createStringError(problem));
-        }));
-  erase_if(catalogue.entries,
-           [](const Finding &entry) { return entry.oracle == flangOracle; });
-  SmallVector<Examiner::Item> items;
-  for (const Finding &entry : catalogue.entries)
-    items.push_back(
-        {&entry.reproducer(), Plan::toShow(entry.oracle, entry.pass)});
-
+    orExit(catalogue.addFolder(
+        folder, session.grammar.dialect,
+        [&](const Twine &problem) { orExit(createStringError(problem)); }));
   StringSet<> known;
-  Examiner{session}.judgeEach(items, [&](size_t i, const Verdict &verdict) {
-    const std::string &signature = catalogue.entries[i].signature;
-    for (const std::string &name : {signature, catalogue.entries[i].sameAs})
-      if (verdict.find(name)) {
-        known.insert(name);
-        return;
-      }
-    if (verdict.faults.empty())
+  for (const auto &[signature, nowShows] : catalogue.replay({session})) {
+    if (nowShows.empty())
       errs() << "No longer fails: " << signature << "\n";
     // With assertions in all of MLIR, or ASan, it may be caught elsewhere.
-    for (const Fault &fault : verdict.faults) {
-      errs() << "Known as `" << fault.signature()
-             << "` in this build: " << signature << "\n";
-      known.insert(fault.signature());
+    for (const std::string &other : nowShows) {
+      errs() << "Known as `" << other << "` in this build: " << signature
+             << "\n";
+      known.insert(other);
     }
-  });
+  }
+  for (const Finding &entry : catalogue.entries)
+    known.insert(entry.signature);
   return known;
 }
 
-NewFault describeFault(const Fault &fault, std::string module) {
-  return {fault.signature(),
-          nameOf(fault.severity).str() + ": " + fault.signature() + "\n" +
-              fault.detail +
-              (fault.pass.empty() ? "" : "\npass: " + fault.pass) + "\n\n",
-          std::move(module)};
-}
-
-std::optional<NewFault> confirmFault(const Session &session, const Fault &fault,
-                                     const std::string &judged) {
-  std::string text = fault.inputOr(judged);
-  Session fresh(session.dialect);
-  Verdict again = judge(fresh, text, Plan::toShow(fault.oracle, fault.pass));
-  if (!fault.isProvisional)
-    nameFaults({fresh}, text, again);
-  if (const Fault *confirmed = again.find(fault.signature()))
-    return describeFault(*confirmed, std::move(text));
-  return std::nullopt;
-}
-
-std::optional<NewFault> findNewFault(TargetRunner &runner,
-                                     ArrayRef<uint8_t> bytes) {
+Trial runTrial(TargetRunner &runner, ArrayRef<uint8_t> bytes,
+               const StringSet<> &known) {
+  unsigned earlierCrashes = crashCount();
   // Most faults are known, and their reports would be taken for the crash.
-  describeStacks(false);
+  bool describes = describeStacks(false);
   showSanitizerReports(false);
   Verdict verdict = runner.run(bytes);
   showSanitizerReports(true);
-  describeStacks(true);
-  for (const Fault &fault : verdict.faults)
-    if (!runner.known.contains(fault.signature()))
-      if (auto found =
-              confirmFault(runner.session, fault, runner.textOf(bytes)))
-        return found;
-  runner.stepAround(verdict);
+  describeStacks(describes);
+  // On a damaged heap our own code fails, or valid input is refused.
+  Trial trial{{},
+              crashCount() == earlierCrashes,
+              !verdict.wasAccepted() || hasPassedLimit()};
+  for (Fault &fault : verdict.faults) {
+    trial.isWorthKeeping &= !fault.isProvisional;
+    if (any_of(possibleSignatures(fault, runner.session.dialect.passRules),
+               [&](StringRef signature) { return known.contains(signature); }))
+      continue;
+    fault.input = fault.inputOr(runner.textOf(bytes));
+    trial.suspects.push_back(std::move(fault));
+  }
+  runner.stepAround(verdict.blockingShapes);
+  return trial;
+}
+
+std::optional<Fault> findNewFault(Session &session, ArrayRef<Fault> suspects,
+                                  const StringSet<> &known) {
+  for (const Fault &suspect : suspects) {
+    Examiner examiner{
+        .session = session, .limits = fuzzTargetLimits, .keepsOutput = true};
+    examiner.limits.megabytes += peakMegabytes();
+    Catalogue none;
+    Triage triage{examiner, none};
+    if (std::optional<Fault> fault = triage.confirm(suspect).fault)
+      if (fault = triage.classify(*fault).fault;
+          !known.contains(fault->signature()))
+        return fault;
+  }
   return std::nullopt;
+}
+
+std::string describe(const Fault &fault) {
+  return nameOf(fault.severity).str() + ": " + fault.signature() + "\n" +
+         fault.detail + (fault.pass.empty() ? "" : "\npass: " + fault.pass) +
+         "\n\n";
 }
 
 } // namespace accfuzz

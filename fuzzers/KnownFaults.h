@@ -4,31 +4,36 @@
 #define ACCFUZZ_FUZZERS_KNOWNFAULTS_H
 
 #include "fuzzers/Target.h"
+#include "triage/Examiner.h"
 
 namespace accfuzz {
 
 /// The signatures of the built-in catalogue that this MLIR still has, and of
 /// the folder that `ACCFUZZ_KNOWN` names. None if `ACCFUZZ_FROM_SCRATCH` is
 /// set. An entry whose reproducer now shows another fault stands for that one.
-llvm::StringSet<> replayKnownFaults(Session &session);
+llvm::StringSet<> knownSignatures(Session &session);
 
-struct NewFault {
-  std::string signature;
-  /// For a person, and ends in an empty line.
-  std::string report;
-  std::string module;
+struct Trial {
+  /// The faults that cannot be known ones, each with its `input`.
+  std::vector<Fault> suspects;
+  bool isWorthKeeping = false;
+  /// A fault may have damaged the process.
+  bool isCorrupt = false;
 };
+ACCFUZZ_WIRE_FIELDS(Trial, it.suspects, it.isWorthKeeping, it.isCorrupt);
+Trial runTrial(TargetRunner &runner, llvm::ArrayRef<uint8_t> bytes,
+               const llvm::StringSet<> &known);
 
-NewFault describeFault(const Fault &fault, std::string module);
+/// The first suspect that triage confirms, and whose signature is not `known`.
+std::optional<Fault> findNewFault(Session &session,
+                                  llvm::ArrayRef<Fault> suspects,
+                                  const llvm::StringSet<> &known);
 
-/// The fault, if a new context shows it too. No earlier crash can have left
-/// that one half changed.
-std::optional<NewFault> confirmFault(const Session &session, const Fault &fault,
-                                     const std::string &judged);
+/// For a person. It ends in an empty line.
+std::string describe(const Fault &fault);
 
-/// Runs one input, and returns a fault of it that the runner does not know.
-std::optional<NewFault> findNewFault(TargetRunner &runner,
-                                     llvm::ArrayRef<uint8_t> bytes);
+/// A hang is seen twice, and both must fit into OSS-Fuzz's 25 seconds.
+constexpr Limits fuzzTargetLimits{.seconds = 5, .megabytes = 2048};
 
 } // namespace accfuzz
 

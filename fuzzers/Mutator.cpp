@@ -1,6 +1,6 @@
 #include "fuzzers/Mutator.h"
 
-#include "generators/TextMutator.h"
+#include "generators/mutate/Mutations.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;

@@ -2,7 +2,7 @@
 
 #include "fuzzers/KnownFaults.h"
 #include "generators/Choices.h"
-#include "oracles/Passes.h"
+#include "triage/Triage.h"
 #include <rapidcheck.h>
 
 namespace accfuzz {
@@ -40,14 +40,14 @@ void assertNoNewFault(Session &session, const Target &target,
   // A new runner has stepped around nothing, so the seed alone decides the
   // case.
   TargetRunner runner(session, target);
-  runner.known = known;
-  if (std::optional<NewFault> fault = findNewFault(runner, sample.bytes))
-    RC_FAIL(fault->report);
+  if (std::optional<Fault> fault = findNewFault(
+          session, runTrial(runner, sample.bytes, known).suspects, known))
+    RC_FAIL(describe(*fault));
 }
 
 void assertPassIsSound(Session &session, const std::string &pass,
                        const Sample &sample) {
-  if (std::string error = findPassError(session, pass); !error.empty())
+  if (std::string error = session.findPassError(pass); !error.empty())
     RC_FAIL(error);
   std::string text = decodeInput(*sample.grammar, sample.kind, sample.bytes);
   Verdict verdict = judge(session, text, Plan::toShow("passes", pass));
@@ -56,10 +56,13 @@ void assertPassIsSound(Session &session, const std::string &pass,
   if (!verdict.wasAccepted())
     RC_DISCARD("MLIR does not accept the input");
   // The other faults are those of the dialect's printers and parsers.
-  for (const Fault &fault : verdict.faults)
+  for (Fault &fault : verdict.faults) {
+    fault.input = fault.inputOr(text);
     if (!fault.pass.empty())
-      if (std::optional<NewFault> found = confirmFault(session, fault, text))
-        RC_FAIL(found->report);
+      if (std::optional<Fault> confirmed =
+              Triage{{session}, {}}.confirm(fault).fault)
+        RC_FAIL(describe(*confirmed));
+  }
   for (const std::string &skip : verdict.skips)
     RC_TAG(skip);
 }

@@ -20,27 +20,31 @@ void Tally::reset() {
             .validByCell = std::vector<int64_t>(firstCells.back())};
 }
 
-void Tally::noteCase(const Case &source) {
-  auto note = [](std::vector<size_t> &indices, size_t index) {
+Tally::Census Tally::censusOf(const Case &source) const {
+  Census census;
+  auto add = [](SmallVectorImpl<size_t> &indices, size_t index) {
     if (!is_contained(indices, index))
       indices.push_back(index);
   };
   source.module.walkConst([&](const Op &op) {
-    counts.ops += &op != &source.module;
+    census.size += &op != &source.module;
     if (!op.spec)
       return;
     size_t index = op.spec - grammar.ops.data();
-    note(currentOps, index);
+    add(census.ops, index);
     for (auto [position, clause] : enumerate(op.clauses))
       for (const ClauseEntry &entry : clause.entries)
-        note(currentCells, firstCells[index] +
-                               position * grammar.devices.size() +
-                               (find(grammar.devices, entry.device) -
-                                grammar.devices.begin()));
+        add(census.cells, firstCells[index] +
+                              position * grammar.devices.size() +
+                              (find(grammar.devices, entry.device) -
+                               grammar.devices.begin()));
   });
+  return census;
 }
 
-void Tally::noteVerdict(const Verdict &verdict, const Plan &plan) {
+void Tally::note(const Census &census, const Plan &plan,
+                 const Verdict &verdict) {
+  counts.ops += census.size;
   bool isEmpty = verdict.contents < needed;
   bool isValid = verdict.wasAccepted() && !isEmpty;
   ++counts.cases;
@@ -50,20 +54,19 @@ void Tally::noteVerdict(const Verdict &verdict, const Plan &plan) {
     ++counts.skips["the case has no op of the dialect"];
   if (verdict.failure)
     ++counts.skips[verdict.failure.message];
-  counts.crashes +=
-      any_of(verdict.faults, [](const Fault &fault) { return fault.crashed; });
+  counts.crashes += any_of(verdict.faults, [](const Fault &fault) {
+    return fault.crash.has_value();
+  });
   for (const std::string &skip : verdict.skips)
     ++counts.skips[skip];
   for (const std::string &how : verdict.disagreements)
     ++counts.disagreements[how];
-  for (size_t op : currentOps) {
+  for (size_t op : census.ops) {
     ++counts.casesByOp[op];
     counts.validByOp[op] += isValid;
   }
-  for (size_t cell : currentCells)
+  for (size_t cell : census.cells)
     counts.validByCell[cell] += isValid;
-  currentOps.clear();
-  currentCells.clear();
 }
 
 Statistics Tally::take(StringRef target) {

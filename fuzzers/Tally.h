@@ -3,9 +3,9 @@
 #ifndef ACCFUZZ_FUZZERS_TALLY_H
 #define ACCFUZZ_FUZZERS_TALLY_H
 
-#include "generators/Case.h"
+#include "generators/case/Case.h"
 #include "oracles/Oracle.h"
-#include "triage/Statistics.h"
+#include "triage/store/Statistics.h"
 
 namespace accfuzz {
 
@@ -14,9 +14,15 @@ public:
   /// A case that holds less than is `needed` does not count as valid.
   Tally(const Grammar &grammar, Contents needed);
 
-  /// For a case that is meant to be valid, before its verdict.
-  void noteCase(const Case &source);
-  void noteVerdict(const Verdict &verdict, const Plan &plan);
+  /// What a case holds, as indices into the counts.
+  struct Census {
+    int64_t size = 0;
+    llvm::SmallVector<size_t, 16> ops, cells;
+  };
+  /// For a case that is meant to be valid.
+  Census censusOf(const Case &source) const;
+  void note(const Census &census, const Plan &plan, const Verdict &verdict);
+  void noteSkip(const std::string &why) { ++counts.skips[why]; }
 
   /// The counts since the last call. Ops and clauses that no case had are
   /// listed with zeros.
@@ -35,7 +41,6 @@ private:
   /// Where each op's clauses × device types start among the cells.
   std::vector<size_t> firstCells;
   Counts counts;
-  std::vector<size_t> currentOps, currentCells;
 };
 
 } // namespace accfuzz

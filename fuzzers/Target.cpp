@@ -1,19 +1,25 @@
 #include "fuzzers/Target.h"
 
-#include "generators/Clauses.h"
 #include "generators/Generator.h"
-#include "generators/NearMiss.h"
-#include "generators/Writer.h"
+#include "generators/case/Clauses.h"
+#include "generators/case/Writer.h"
+#include "generators/mutate/Mutations.h"
 #include "generators/program/Program.h"
-#include "oracles/Passes.h"
-#include "oracles/tool/Tool.h"
-#include "support/Guard.h"
-#include "triage/Naming.h"
+#include "oracles/core/PassRules.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
+// NOLINTBEGIN(bugprone-reserved-identifier)
+extern "C" [[gnu::weak]] uint8_t __start___sancov_cntrs[],
+    __stop___sancov_cntrs[];
+// NOLINTEND(bugprone-reserved-identifier)
+
 namespace accfuzz {
+
+MutableArrayRef<uint8_t> edgeCounters() {
+  return {__start___sancov_cntrs, __stop___sancov_cntrs};
+}
 
 ArrayRef<Target> allTargets() {
   static const Target targets[] = {
@@ -49,41 +55,25 @@ size_t Target::maxInputSize() const {
 
 std::string Target::rowName(const LinkedDialect &dialect) const {
   return name.str() +
-         (dialect.otherTools.empty() ? "" : " " + dialect.tool->label);
-}
-
-static StringRef whyUnfit(StringRef oracle, const LinkedDialect &dialect) {
-  if (oracle == "flang" && dialect.grammar->dialect != "acc")
-    return "only acc cases are written as Fortran";
-  if ((oracle == "accessors" && !dialect.callAccessors) ||
-      (oracle == "builders" && !dialect.callBuilders))
-    return "no calls into the dialect's C++ API are linked";
-  if (oracle == "symmetry" && !dialect.grammar->deviceType)
-    return "the dialect has no device types";
-  if (oracle == "agreement" && dialect.otherTools.empty())
-    return "it takes several tools";
-  if (dialect.tool && is_contained({"execution", "offload", "flang"}, oracle))
-    return "it takes the linked MLIR";
-  return {};
+         (dialect.otherCompilers.empty() ? "" : " " + dialect.compiler->label);
 }
 
 StringRef Target::whyUnfit(Session &session) const {
-  if (StringRef why = accfuzz::whyUnfit(oracles[0], session.dialect);
-      !why.empty())
+  if (StringRef why = findOracle(oracles[0])->whyUnfit(session.dialect);
+      !why.empty() || input != InputKind::Program)
     return why;
-  if (input != InputKind::Program)
-    return {};
   if (!session.grammar.deviceType)
     return "programs are acc";
-  if (!session.dialect.tool)
+  if (session.compiler.isInProcess)
     return {};
-  std::array<bool, 16> isRead = {};
-  runTogether(isRead.size(), [&](size_t i) {
+  unsigned accepted = 0;
+  session.compiler.forEachCase(session, 16, {}, [&](size_t i) {
     std::string text = decodeInput(session.grammar, input,
                                    randomInput(session.grammar, input, i));
-    isRead[i] = judge(session, text, {}).wasAccepted();
+    bool isAccepted = judge(session, text, {}).wasAccepted();
+    accepted += isAccepted;
   });
-  return count(isRead, true) < 4 ? "the tool cannot read the programs" : "";
+  return accepted < 4 ? "the compiler cannot read the programs" : "";
 }
 
 namespace {
@@ -131,19 +121,19 @@ std::vector<uint8_t> randomInput(const Grammar &grammar, InputKind kind,
   return {text.begin(), text.end()};
 }
 
-static std::string textFor(const Grammar &grammar, InputKind kind,
-                           ArrayRef<uint8_t> bytes,
-                           const StringSet<> &rareShapes) {
+std::string decodeInput(const Grammar &grammar, InputKind kind,
+                        ArrayRef<uint8_t> bytes) {
   if (kind == InputKind::Text)
     return toStringRef(bytes).str();
   if (Input input(bytes); kind == InputKind::Program)
     return generateProgram(input.statements);
-  return writeGeneric(Input(bytes).generate(grammar, kind, rareShapes));
+  return writeGeneric(Input(bytes).generate(grammar, kind, {}));
 }
 
-std::string decodeInput(const Grammar &grammar, InputKind kind,
-                        ArrayRef<uint8_t> bytes) {
-  return textFor(grammar, kind, bytes, {});
+void takePipeline(MutableArrayRef<uint8_t> bytes, ArrayRef<uint8_t> other) {
+  // The third part, as `Input` reads them.
+  copy(other.slice(2 * Choices::partSize, Choices::partSize),
+       &bytes[2 * Choices::partSize]);
 }
 
 Plan decodePlan(Session &session, const Target &target,
@@ -151,7 +141,7 @@ Plan decodePlan(Session &session, const Target &target,
   Input input(bytes);
   Plan plan = Plan::of(target.oracles);
   erase_if(plan.oracles, [&](const Oracle *oracle) {
-    return !whyUnfit(oracle->name, session.dialect).empty();
+    return !oracle->whyUnfit(session.dialect).empty();
   });
   plan.variant = input.variant;
   if (target.runsPasses())
@@ -166,130 +156,37 @@ TargetRunner::TargetRunner(Session &session, const Target &target)
                                  ? Contents::OtherDialects
                                  : Contents::DialectOps) {}
 
-std::string TargetRunner::textOf(ArrayRef<uint8_t> bytes) const {
-  return textFor(session.grammar, target.input, bytes, rareShapes);
+Case TargetRunner::generate(ArrayRef<uint8_t> bytes) const {
+  Case source =
+      Input(bytes).generate(session.grammar, target.input, rareShapes);
+  // In a batch an error is traced to its module by its place, so no op may name
+  // another.
+  if (session.compiler.batchSize > 1)
+    source.module.walk([](Op &op) { op.location.clear(); });
+  return source;
 }
 
-static bool hasProvisional(const Verdict &verdict) {
-  return any_of(verdict.faults,
-                [](const Fault &fault) { return fault.isProvisional; });
+std::string TargetRunner::textOf(ArrayRef<uint8_t> bytes) const {
+  return target.input == InputKind::Text || target.input == InputKind::Program
+             ? decodeInput(session.grammar, target.input, bytes)
+             : writeGeneric(generate(bytes));
 }
 
 Verdict TargetRunner::run(ArrayRef<uint8_t> bytes) {
   Plan plan = decodePlan(session, target, bytes);
+  Tally::Census census;
   Verdict verdict;
   if (target.input == InputKind::Valid) {
-    Case source =
-        Input(bytes).generate(session.grammar, target.input, rareShapes);
-    tally.noteCase(source);
+    Case source = generate(bytes);
+    census = tally.censusOf(source);
     verdict = judge(session, std::move(source), plan);
   } else {
     // Near misses too, so that what the oracles take them to mean is what MLIR
     // read.
     verdict = judge(session, textOf(bytes), plan);
   }
-  if (hasProvisional(verdict))
-    settleNames(verdict, textOf(bytes));
-  tally.noteVerdict(verdict, plan);
+  tally.note(census, plan, verdict);
   return verdict;
-}
-
-void TargetRunner::runAll(
-    ArrayRef<std::vector<uint8_t>> inputs,
-    function_ref<void(const Verdict &, const std::string &)> receive) {
-  struct Trial {
-    Plan plan;
-    std::optional<Case> source = {};
-    std::string text = {};
-    Verdict verdict = {};
-  };
-  std::vector<Trial> trials;
-  for (ArrayRef<uint8_t> bytes : inputs) {
-    Trial &trial =
-        trials.emplace_back(Trial{decodePlan(session, target, bytes)});
-    if (is_contained({InputKind::Text, InputKind::Program}, target.input)) {
-      trial.text = textOf(bytes);
-      continue;
-    }
-    // An error is traced to its module by its place, so no op may name another.
-    trial.source =
-        Input(bytes).generate(session.grammar, target.input, rareShapes);
-    trial.source->module.walk([](Op &op) { op.location.clear(); });
-    trial.text = writeGeneric(*trial.source);
-  }
-  runTogether(trials.size(), [&](size_t i) {
-    trials[i].verdict = judge(session, trials[i].text, trials[i].plan);
-  });
-
-  // Each step of a reduction takes a process, so it should start small.
-  std::vector<Trial *> order;
-  append_range(order, make_pointer_range(trials));
-  std::ranges::sort(order, {}, [](Trial *trial) {
-    return std::pair(trial->text.size(), trial);
-  });
-  for (Trial *trial : order) {
-    if (target.input == InputKind::Valid)
-      tally.noteCase(*trial->source);
-    if (hasProvisional(trial->verdict))
-      settleNames(trial->verdict, trial->text);
-    tally.noteVerdict(trial->verdict, trial->plan);
-    receive(trial->verdict, trial->text);
-  }
-}
-
-static std::string complaintOf(const Fault &fault) {
-  std::string complaint = passName(fault.pass).str() + fault.symptom +
-                          StringRef(fault.detail).split('\n').first.str();
-  erase_if(complaint, isDigit);
-  return complaint;
-}
-
-bool TargetRunner::hasTimeToName(const std::string &complaint,
-                                 bool seemsKnown) const {
-  if (!budgetsNaming)
-    return !seemsKnown;
-  double spent = cpuSeconds();
-  if (!seemsKnown)
-    return namingSeconds <= 10 + 0.5 * spent;
-  // A message that is rare for the pass hints at another cause. Those get much
-  // time for as long as naming keeps finding something.
-  if (complaints.lookup(complaint) < 2)
-    return namingSeconds <=
-           std::min(0.3 * spent, 5 + 3 * newNames + 0.02 * spent);
-  return namingSeconds <= 0.02 * spent;
-}
-
-void TargetRunner::settleNames(Verdict &verdict, const std::string &input) {
-  verdict.hasBrokenPass = true;
-  for (Fault &fault : std::exchange(verdict.faults, {})) {
-    if (!fault.isProvisional) {
-      verdict.add(std::move(fault));
-      continue;
-    }
-    bool seemsKnown = mayBeKnown(session, input, fault, known);
-    std::string complaint = complaintOf(fault);
-    if (!hasTimeToName(complaint, seemsKnown)) {
-      verdict.add(
-          Verdict::skipped("passes: a fault of " + passName(fault.pass).str() +
-                           (seemsKnown ? " was taken for a known one"
-                                       : " found no time to be named")));
-      continue;
-    }
-    double start = cpuSeconds();
-    Fault named = nameFault({session}, input, fault);
-    double taken = cpuSeconds() - start;
-    namingSeconds += taken;
-    if (known.contains(named.signature()))
-      secondsNamingKnown += taken;
-    else
-      ++newNames;
-    ++complaints[complaint];
-    verdict.add(std::move(named));
-  }
-}
-
-void TargetRunner::stepAround(const Verdict &verdict) {
-  rareShapes.insert_range(verdict.blockingShapes);
 }
 
 } // namespace accfuzz

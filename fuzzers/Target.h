@@ -53,48 +53,43 @@ std::vector<uint8_t> randomInput(const Grammar &grammar, InputKind kind,
 std::string decodeInput(const Grammar &grammar, InputKind kind,
                         llvm::ArrayRef<uint8_t> bytes);
 
+/// Makes an input ask for the same passes as `other`.
+void takePipeline(llvm::MutableArrayRef<uint8_t> bytes,
+                  llvm::ArrayRef<uint8_t> other);
+
 /// The oracles' variant and the passes that it asks for.
 Plan decodePlan(Session &session, const Target &target,
                 llvm::ArrayRef<uint8_t> bytes);
+
+/// The overlay's edge counters; empty without an overlay.
+llvm::MutableArrayRef<uint8_t> edgeCounters();
+
+/// Abandoned crashes leak, so a process that has grown by this much is
+/// replaced.
+constexpr unsigned maxGrowthMegabytes = 384;
 
 class TargetRunner {
 public:
   TargetRunner(Session &session, const Target &target);
 
   Verdict run(llvm::ArrayRef<uint8_t> bytes);
-  /// For a tool: runs all the inputs together, and then gives `receive` each
-  /// verdict with its module, the shortest first.
-  void runAll(
-      llvm::ArrayRef<std::vector<uint8_t>> inputs,
-      llvm::function_ref<void(const Verdict &, const std::string &)> receive);
   /// The module that `run` judges for these bytes, as text.
   std::string textOf(llvm::ArrayRef<uint8_t> bytes) const;
 
   /// Makes the clause shapes that blocked a check rare, since each costs a
   /// second try. One input in 16 keeps them, so that another fault in the same
   /// place is still found. Nothing else is stepped around.
-  void stepAround(const Verdict &verdict);
+  void stepAround(llvm::ArrayRef<std::string> blockingShapes) {
+    rareShapes.insert_range(blockingShapes);
+  }
 
   Session &session;
   const Target &target;
   Tally tally;
-  /// Signatures that need not be reported. Naming a pass's fault takes a
-  /// second, so one that may well be among these is counted and dropped.
-  llvm::StringSet<> known;
-  /// Whether to name some of those too, and to bound the time that naming
-  /// takes. Both go by the clock.
-  bool budgetsNaming = false;
-  /// CPU time spent on naming, and the part that ended at a known name.
-  double namingSeconds = 0, secondsNamingKnown = 0;
 
 private:
-  /// `complaint` is the fault's pass and message.
-  bool hasTimeToName(const std::string &complaint, bool seemsKnown) const;
-  void settleNames(Verdict &verdict, const std::string &input);
+  Case generate(llvm::ArrayRef<uint8_t> bytes) const;
 
-  /// How many faults have been named, by pass and message.
-  llvm::StringMap<unsigned> complaints;
-  unsigned newNames = 0;
   llvm::StringSet<> rareShapes;
 };
 

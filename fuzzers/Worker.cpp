@@ -1,47 +1,29 @@
 #include "fuzzers/Worker.h"
 
 #include "fuzzers/Mutator.h"
-#include "generators/TextMutator.h"
-#include "oracles/tool/Tool.h"
+#include "generators/mutate/Mutations.h"
 #include "support/Text.h"
-#include "triage/Examiner.h"
+#include "triage/Backlog.h"
 #include "llvm/ADT/StringExtras.h"
 #include <chrono>
-#include <set>
 #include <unistd.h>
 
 using namespace llvm;
 
-// NOLINTBEGIN(bugprone-reserved-identifier)
-extern "C" [[gnu::weak]] uint8_t __start___sancov_cntrs[],
-    __stop___sancov_cntrs[];
-// NOLINTEND(bugprone-reserved-identifier)
 extern "C" int LLVMFuzzerRunDriver(int *argc, char ***argv,
                                    int (*callback)(const uint8_t *, size_t));
 
 namespace accfuzz {
 
-/// Abandoned crashes leak, so a worker that has grown by this much is replaced.
-constexpr unsigned maxGrowthMegabytes = 384;
-constexpr std::chrono::milliseconds reportInterval(200);
 constexpr unsigned timedCases = 16;
-/// A batch costs a tool some twenty processes, whatever its size.
-constexpr size_t firstBatchSize = 16, maxBatchSize = 16384;
-
-ArrayRef<uint8_t> edgeCounters() {
-  return {__start___sancov_cntrs, __stop___sancov_cntrs};
-}
 
 namespace {
 
 class Worker {
 public:
-  Worker(const WorkerSetup &setup, Child::Send send)
-      : setup(setup), send(send), runner(setup.session, setup.target) {
-    runner.known = setup.catalogued;
-    runner.known.insert_range(setup.stored.keys());
-    runner.budgetsNaming = !isCounted();
-  }
+  Worker(const WorkerSetup &setup, Channel &channel)
+      : setup(setup), channel(channel), session(setup.session),
+        runner(session, setup.target) {}
 
   /// Returns whether libFuzzer may keep the input.
   bool run(ArrayRef<uint8_t> bytes) {
@@ -50,172 +32,169 @@ public:
     std::copy_n(bytes.begin(), setup.memory.inputSize,
                 setup.memory.input.begin());
     // Reading the CPU clock is a system call, so only some cases are timed.
-    bool isTimed = ++caseCount % timedCases == 0;
-    double start = isTimed ? cpuSeconds() - runner.namingSeconds : 0;
+    bool isTimed =
+        ++caseCount % timedCases == 0 && session.compiler.batchSize == 1;
+    double start = isTimed ? cpuSeconds() : 0;
     Verdict verdict = runner.run(bytes);
-    bool isCutShort = crashCount() != earlierCrashes || verdict.hasBrokenPass;
+    bool isCutShort =
+        crashCount() != earlierCrashes ||
+        any_of(verdict.faults, std::mem_fn(&Fault::isProvisional));
     if (isTimed && isCutShort)
-      knownSeconds +=
-          timedCases * (cpuSeconds() - runner.namingSeconds - start);
+      knownSeconds += timedCases * (cpuSeconds() - start);
     if (hasMutated() && !std::exchange(hasStarted, true))
       restartSeconds = cpuSeconds();
-    note(verdict, [&] { return runner.textOf(bytes); });
-    std::ranges::transform(edges, edgeCounters(), edges.begin(), std::bit_or());
 
+    for (const Fault &fault : verdict.faults)
+      observe(fault, bytes);
+    append_range(blockingShapes, verdict.blockingShapes);
+    if (verdict.failure)
+      report.failure = verdict.failure;
+    isCorrupt |= verdict.failure || hasPassedLimit() ||
+                 refusesValidInput(verdict, bytes);
     // One that crashes would do so again in each worker that loads the corpus.
-    bool isWorthKeeping = !isCutShort;
-    bool isSpoiled = hasPassedLimit() || showsCorruption(verdict, bytes);
+    return !isCutShort;
+  }
+
+  /// Between cases: reports if it is time, and exits if the process is used up.
+  void checkIn(bool isLast = false) {
+    std::ranges::transform(edges, edgeCounters(), edges.begin(), std::bit_or());
+    // With a budget in cases, none may depend on those before it.
+    if (!setup.memory.endCase)
+      runner.stepAround(blockingShapes);
+    blockingShapes.clear();
     auto now = std::chrono::steady_clock::now();
-    if (now - lastReport < reportInterval && !isSpoiled)
-      return isWorthKeeping;
-    lastReport = now;
-    report();
-    if (isSpoiled || peakMegabytes() > startMegabytes + maxGrowthMegabytes)
-      _exit(0);
-    return isWorthKeeping;
-  }
-
-  bool isCounted() const { return setup.memory.endCase != 0; }
-
-  /// Empty once the budget is used up.
-  std::vector<std::vector<uint8_t>> freshInputs(size_t count) {
-    uint64_t &seed = isCounted() ? setup.memory.nextCase : nextSeed;
-    std::vector<std::vector<uint8_t>> inputs(
-        isCounted() ? std::min(count, setup.memory.endCase - seed) : count);
-    for (std::vector<uint8_t> &bytes : inputs) {
-      bytes = randomInput(setup.session.grammar, setup.target.input, seed++);
-      if (setup.target.input != InputKind::Text)
-        continue;
-      Choices random = Choices::fromSeed(seed);
-      std::string text = mutateTokens(toStringRef(bytes), dictionary, random);
-      bytes.assign(text.begin(), text.end());
+    bool isDue = isLast || isCorrupt || now - lastReport > interval;
+    if (isDue) {
+      lastReport = now;
+      interval = std::min(2 * interval, std::chrono::milliseconds(100));
+      addStatistics();
+      setup.memory.megabytes = peakMegabytes();
     }
-    return inputs;
+    if (isDue || !report.faults.empty())
+      channel.send(std::exchange(report, {}));
+    if (isDue && (isLast || isCorrupt ||
+                  peakMegabytes() > startMegabytes + maxGrowthMegabytes))
+      _exit(0);
   }
 
-  /// Coverage depends on addresses, so libFuzzer never makes the same run
-  /// twice.
-  void runCounted() {
-    hasStarted = true;
-    while (setup.memory.nextCase != setup.memory.endCase)
-      run(freshInputs(1)[0]);
-    report();
-  }
-
-  /// A tool has no coverage to show, so every input is a fresh one.
-  void driveTool() {
-    // So that the tool stops and goes on when the worker does.
-    setpgid(0, 0);
-    for (size_t size = isCounted() ? 1024 : firstBatchSize;
-         peakMegabytes() < startMegabytes + maxGrowthMegabytes;) {
-      std::vector<std::vector<uint8_t>> inputs = freshInputs(size);
-      if (inputs.empty())
-        return;
-      double start = cpuSeconds();
-      restartTools(setup.session.dialect, setup.limits);
-      runner.runAll(inputs,
-                    [&](const Verdict &verdict, const std::string &text) {
-                      note(verdict, [&] { return text; });
-                    });
-      report();
+  /// Without guidance, every input is a fresh one.
+  void runUnguided() {
+    WorkerMemory &memory = setup.memory;
+    if (!memory.endCase)
+      memory.nextCase = uint64_t{setup.seed} << 32;
+    size_t most = session.compiler.batchSize;
+    for (size_t size = memory.endCase ? most : std::min<size_t>(most, 32);;) {
+      size_t count = std::min(size, memory.endCase - memory.nextCase);
+      uint64_t first = std::exchange(memory.nextCase, memory.nextCase + count);
+      double start = most > 1 ? cpuSeconds() : 0;
+      session.compiler.forEachCase(session, count, setup.limits, [&](size_t i) {
+        run(freshInput(first + i));
+      });
+      checkIn(memory.nextCase == memory.endCase);
       // The batch that is running when the campaign ends is lost.
-      if (cpuSeconds() - start < 1.5 + start / 4)
-        size = std::min((size < 1024 ? 4 : 2) * size, maxBatchSize);
+      if (size < most && cpuSeconds() - start < 1.5 + start / 4)
+        size = std::min(4 * size, most);
     }
   }
 
 private:
-  struct Sighting {
-    uint64_t count = 0;
-    std::set<std::string> ops;
-  };
+  std::vector<uint8_t> freshInput(uint64_t seed) {
+    std::vector<uint8_t> bytes =
+        randomInput(session.grammar, setup.target.input, seed);
+    // Each pipeline of a batch takes processes of its own, so neighbours share
+    // one.
+    if (setup.target.runsPasses() && session.compiler.batchSize > 1)
+      takePipeline(bytes,
+                   randomInput(session.grammar, setup.target.input, seed / 16));
+    if (setup.target.input != InputKind::Text)
+      return bytes;
+    Choices random = Choices::fromSeed(seed + 1);
+    std::string text = mutateTokens(toStringRef(bytes), dictionary, random);
+    return {text.begin(), text.end()};
+  }
 
-  /// A pass can write out of bounds. Then our own code fails, or this context
-  /// refuses what a new one accepts.
-  bool showsCorruption(const Verdict &verdict, ArrayRef<uint8_t> bytes) const {
-    if (verdict.failure)
-      return true;
-    if (verdict.wasAccepted() || !setup.target.runsPasses())
+  /// A pass can write out of bounds. Then this context refuses what a new one
+  /// accepts.
+  bool refusesValidInput(const Verdict &verdict,
+                         ArrayRef<uint8_t> bytes) const {
+    if (verdict.wasAccepted() || !setup.target.runsPasses() ||
+        !session.compiler.isInProcess)
       return false;
-    Session fresh(setup.session.dialect);
+    Session fresh(session.dialect);
     return judge(fresh, runner.textOf(bytes), {}).wasAccepted();
   }
 
-  void note(const Verdict &verdict, function_ref<std::string()> input) {
-    if (verdict.failure && !std::exchange(hasFailed, true))
-      send(json::Object{
-          {"failure", asUtf8(verdict.failure.message)},
-          {"broken", verdict.failure.kind == Failure::BrokenTool}});
-    for (const Fault &fault : verdict.faults)
-      noteFault(fault, input);
-    // What is stepped around would make a case depend on those before it.
-    if (!isCounted())
-      runner.stepAround(verdict);
+  void observe(Fault fault, ArrayRef<uint8_t> bytes) {
+    hash_code key =
+        hash_combine(messageOf(fault), hash_combine_range(fault.inputOps));
+    for (InputFeature feature : fault.inputFeatures)
+      key = hash_combine(key, feature.name);
+    Sighting &sighting = sightings[key];
+    if (!fault.isProvisional && sighting.ops.insert(fault.op).second)
+      report.ops[fault.signature()].insert(fault.op);
+    if (++sighting.count < sighting.nextReported) {
+      if (fault.isProvisional)
+        runner.tally.noteSkip(notReduced(fault));
+      return;
+    }
+    sighting.nextReported *= 4;
+    if (fault.input.empty())
+      fault.input = runner.textOf(bytes);
+    // Triage finds these again, and they can be long.
+    fault.argument = fault.before = fault.after = {};
+    report.faults.push_back(std::move(fault));
   }
 
-  void noteFault(const Fault &fault, function_ref<std::string()> input) {
-    std::string signature = fault.signature();
-    runner.known.insert(signature);
-    Sighting &sighting = sightings[signature];
-    ++sighting.count;
-    if (isPowerOf2_64(sighting.count) && countr_zero(sighting.count) % 2 == 0 &&
-        !setup.stored.contains(signature))
-      send(json::Object{{"fault", toJson(fault)}, {"input", toHex(input())}});
-    if (sighting.ops.insert(fault.op).second)
-      newOps[asUtf8(signature)].push_back(fault.op);
-  }
-
-  void report() {
+  void addStatistics() {
     for (auto [index, reached] : enumerate(edges))
       if (reached)
         setup.edgesReached[index] = 1;
-    std::string row = setup.target.rowName(setup.session.dialect);
-    Statistics statistics = runner.tally.take(row);
+    std::string name = setup.target.rowName(session.dialect);
+    report.statistics = runner.tally.take(name);
+    auto &row = report.statistics.targets[name];
     double now = cpuSeconds();
-    statistics.targets[row]["microseconds"] =
-        (now - std::exchange(lastClock, now)) * 1e6;
-    knownSeconds += std::exchange(runner.secondsNamingKnown, 0);
-    statistics.targets[row]["knownMicroseconds"] =
-        std::exchange(knownSeconds, 0) * 1e6;
-    statistics.targets[row]["restartMicroseconds"] =
-        std::exchange(restartSeconds, 0) * 1e6;
-    json::Object ops;
-    for (auto &[signature, names] : std::exchange(newOps, {}))
-      ops[signature] = json::Array(map_range(names, asUtf8));
-    send(json::Object{{"statistics", statistics}, {"ops", std::move(ops)}});
+    row["microseconds"] = (now - std::exchange(lastClock, now)) * 1e6;
+    row["knownMicroseconds"] = std::exchange(knownSeconds, 0) * 1e6;
+    row["restartMicroseconds"] = std::exchange(restartSeconds, 0) * 1e6;
   }
 
+  struct Sighting {
+    uint64_t count = 0, nextReported = 1;
+    std::set<std::string> ops;
+  };
+
   const WorkerSetup &setup;
-  Child::Send send;
+  Channel &channel;
+  Session &session;
   TargetRunner runner;
-  StringMap<Sighting> sightings;
-  std::map<std::string, std::vector<std::string>> newOps;
+  WorkerReport report;
+  std::map<size_t, Sighting> sightings;
+  std::vector<std::string> blockingShapes,
+      dictionary = makeDictionary(session.grammar);
   std::vector<uint8_t> edges = std::vector<uint8_t>(edgeCounters().size());
-  std::chrono::steady_clock::time_point lastReport =
-      std::chrono::steady_clock::now();
+  std::chrono::steady_clock::time_point lastReport;
+  /// Short at first: what is not reported when the campaign ends is not
+  /// counted.
+  std::chrono::milliseconds interval{1};
   double lastClock = cpuSeconds();
   /// Lost since the last report: on cases that a fault cut short, and on
   /// replaying the corpus.
   double knownSeconds = 0, restartSeconds = 0;
   uint64_t caseCount = 0;
-  uint64_t nextSeed = uint64_t{setup.seed} << 32;
-  std::vector<std::string> dictionary = makeDictionary(setup.session.grammar);
-  bool hasStarted = false, hasFailed = false;
+  bool hasStarted = false, isCorrupt = false;
   unsigned startMegabytes = peakMegabytes();
 };
 
 } // namespace
 
-void runWorker(const WorkerSetup &setup, Child::Send send) {
+void runWorker(const WorkerSetup &setup, Channel &channel) {
   static Worker *worker;
-  worker = new Worker(setup, send);
+  worker = new Worker(setup, channel);
   mutateFor(setup.session.grammar, setup.target);
   describeStacks(false);
   enforceLimits(setup.limits);
-  if (setup.session.dialect.tool)
-    return worker->driveTool();
-  if (worker->isCounted())
-    return worker->runCounted();
+  if (setup.corpusFolder.empty())
+    return worker->runUnguided();
 
   // The guard watches time, memory and signals, and goes on where libFuzzer
   // would stop.
@@ -243,8 +222,25 @@ void runWorker(const WorkerSetup &setup, Child::Send send) {
   arguments.push_back(nullptr);
   char **argv = arguments.data();
   LLVMFuzzerRunDriver(&argc, &argv, [](const uint8_t *data, size_t size) {
-    return worker->run({data, size}) ? 0 : -1;
+    bool isWorthKeeping = worker->run({data, size});
+    worker->checkIn();
+    return isWorthKeeping ? 0 : -1;
   });
+}
+
+WorkerReport examineLastInput(const Examiner &examiner, const Target &target,
+                              const WorkerMemory &memory) {
+  ArrayRef<uint8_t> bytes = ArrayRef(memory.input).take_front(memory.inputSize);
+  std::string input =
+      decodeInput(examiner.session.grammar, target.input, bytes);
+  Plan plan = decodePlan(examiner.session, target, bytes);
+  Verdict verdict = examiner.judge(input, plan);
+  for (Fault &fault : verdict.faults)
+    fault.input = fault.inputOr(input);
+  for (const std::string &pass : plan.passes)
+    verdict.failure.message += ", with --pass " + shellQuoted(pass);
+  return {
+      .faults = verdict.faults, .failure = verdict.failure, .unjudged = input};
 }
 
 } // namespace accfuzz

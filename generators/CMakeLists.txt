@@ -1,14 +1,15 @@
 # The archives by path: their targets would link a second copy of LLVMSupport.
-accfuzz_library(accfuzz_ods SOURCES ods/Ods.cpp ods/Describe*.cpp
+accfuzz_library(accfuzz_ods SOURCES grammar/ods/Ods.cpp grammar/ods/Describe*.cpp
   LINK $<TARGET_FILE:MLIRTableGen> $<TARGET_FILE:LLVMTableGen>)
-accfuzz_executable(accfuzz-ods SOURCES ods/Main.cpp LINK accfuzz_ods accfuzz_portable)
+accfuzz_executable(accfuzz-ods SOURCES grammar/ods/Main.cpp LINK accfuzz_ods accfuzz_portable)
 add_executable(accfuzz::accfuzz-ods ALIAS accfuzz-ods)
 
-accfuzz_read_ods(acc.json mlir/Dialect/OpenACC/OpenACCOps.td)
-accfuzz_read_ods(omp.json mlir/Dialect/OpenMP/OpenMPOps.td --dialect omp)
-accfuzz_library(accfuzz_generators SOURCES *.cpp acc/*.cpp fortran/*.cpp omp/*.cpp
+accfuzz_read_ods(acc.grammar mlir/Dialect/OpenACC/OpenACCOps.td)
+accfuzz_read_ods(omp.grammar mlir/Dialect/OpenMP/OpenMPOps.td --dialect omp)
+accfuzz_library(accfuzz_generators SOURCES *.cpp acc/*.cpp case/*.cpp fortran/*.cpp
+  grammar/*.cpp mutate/*.cpp omp/*.cpp syntax/*.cpp
   LINK absl::strings)
 accfuzz_embed(accfuzz_generators embeddedGrammars
-  BASE ${CMAKE_CURRENT_BINARY_DIR} FILES acc.json omp.json)
+  BASE ${CMAKE_CURRENT_BINARY_DIR} FILES acc.grammar omp.grammar)
 
 add_subdirectory(program)

@@ -3,8 +3,8 @@
 #ifndef ACCFUZZ_GENERATORS_GENERATOR_H
 #define ACCFUZZ_GENERATORS_GENERATOR_H
 
-#include "generators/Case.h"
 #include "generators/Choices.h"
+#include "generators/case/Case.h"
 
 namespace accfuzz {
 

@@ -1,9 +1,5 @@
-accfuzz_library(accfuzz_oracles SOURCES *.cpp acc/*.cpp fortran/*.cpp tool/*.cpp
-  LINK accfuzz_generators accfuzz_backends MLIRFuncInlinerExtension MLIRTransforms
-       MLIROpenACCToSCF MLIROpenACCTransforms MLIRArithDialect MLIRBytecodeWriter
-       MLIRControlFlowDialect MLIRFuncDialect MLIROpenACCDialect MLIRParser
-       MLIRSCFDialect)
-
+accfuzz_library(accfuzz_oracles SOURCES *.cpp core/*.cpp acc/*.cpp acc/fortran/*.cpp
+  LINK accfuzz_compilers accfuzz_backends MLIROpenACCToSCF MLIROpenACCTransforms)
 accfuzz_read_ods(AccBuilders.inc mlir/Dialect/OpenACC/OpenACCOps.td --builders)
 target_sources(accfuzz_oracles PRIVATE AccBuilders.inc)
 target_include_directories(accfuzz_oracles SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -3,8 +3,7 @@
 #ifndef ACCFUZZ_ORACLES_ORACLE_H
 #define ACCFUZZ_ORACLES_ORACLE_H
 
-#include "oracles/Session.h"
-#include "oracles/Verdict.h"
+#include "oracles/core/Verdict.h"
 
 namespace accfuzz {
 
@@ -20,6 +19,18 @@ struct Oracle {
   unsigned variants;
   /// Null for `verifier`, which always runs.
   Verdict (*check)(const Subject &, unsigned variant);
+  enum Needs {
+    Nothing,
+    DeviceTypes,
+    AccessorCalls,
+    BuilderCalls,
+    OtherCompilers,
+    LinkedMlir,
+    Fortran
+  } needs = Nothing;
+
+  /// Why it has nothing to test in this dialect and compiler; empty if it has.
+  llvm::StringRef whyUnfit(const LinkedDialect &dialect) const;
 };
 
 llvm::ArrayRef<Oracle> allOracles();
@@ -35,11 +46,9 @@ struct Plan {
   /// Those of `oracles` that a user has asked for by name.
   std::vector<const Oracle *> named = {};
 
-  /// Why a verdict with no fault, rejection or failure still is not "ok". Empty
-  /// if it is.
-  std::string whyUnchecked(const Verdict &verdict) const;
+  /// With more than one, the oracles run side by side in forks.
+  unsigned jobs = 1;
 
-  static Plan everything();
   static Plan forFiles();
   /// One oracle, and the pass if there is one.
   static Plan toShow(llvm::StringRef oracle, llvm::StringRef pass);
@@ -48,28 +57,9 @@ struct Plan {
 
 /// Verifies a module and, if it is valid, runs the oracles. A crash anywhere in
 /// MLIR comes back as a fault.
-Verdict judge(Subject subject, const Plan &plan);
 Verdict judge(Session &session, Case source, const Plan &plan);
 /// `input` is text or bytecode.
 Verdict judge(Session &session, const std::string &input, const Plan &plan);
-
-Verdict checkCustomRoundTrip(const Subject &subject, unsigned variant = 0);
-Verdict checkGenericRoundTrip(const Subject &subject, unsigned variant);
-Verdict checkBytecodeRoundTrip(const Subject &subject, unsigned version);
-Verdict checkSpelling(const Subject &subject, unsigned style);
-Verdict checkSymmetry(const Subject &subject, unsigned pair);
-Verdict checkAccessors(const Subject &subject, unsigned variant);
-Verdict checkQueries(const Subject &subject, unsigned variant);
-Verdict checkExecutionRoundTrip(const Subject &subject, unsigned device);
-Verdict checkPasses(const Subject &subject, unsigned device);
-Verdict checkOffload(const Subject &subject, unsigned version);
-Verdict checkAgreement(const Subject &subject, unsigned variant);
-Verdict checkFlang(const Subject &subject, unsigned variant);
-Verdict checkBuilders(const Subject &subject, unsigned variant);
-
-/// Runs a check under a guard. `argument` is read only after a crash.
-Verdict attempt(Action action, const std::string &argument,
-                llvm::function_ref<Verdict()> check);
 
 } // namespace accfuzz
 

@@ -1,18 +1,14 @@
 /// A pass returns, reports an error only if it fails, and leaves IR that
 /// verifies, round-trips and computes the same. A pass that declines is right.
 
-#include "oracles/Passes.h"
-
-#include "generators/Clauses.h"
-#include "generators/Writer.h"
+#include "generators/case/Clauses.h"
+#include "generators/case/Writer.h"
 #include "mlir/IR/Operation.h"
 #include "mlir/IR/OperationSupport.h"
-#include "oracles/Blame.h"
-#include "oracles/Oracle.h"
-#include "oracles/Runs.h"
-#include "oracles/tool/Remote.h"
+#include "oracles/core/Checks.h"
+#include "oracles/core/PassRules.h"
+#include "oracles/core/Runs.h"
 #include "support/Guard.h"
-#include "support/Quarantine.h"
 
 using namespace llvm;
 
@@ -38,10 +34,11 @@ static Verdict compareRun(Session &session, StringRef pass,
   if (!before.finished())
     return notCompared(toString(before.status));
   PassContract contract;
-  if (const PassRules *rules = session.dialect.passRules)
+  if (const PassRules *rules = session.dialect.passRules;
+      rules && rules->contractOf)
     contract = rules->contractOf(pass, before);
-  if (!contract.excuse.empty())
-    return notCompared(contract.excuse);
+  if (!contract.exemption.empty())
+    return notCompared(contract.exemption);
   run.singleMemory = contract.hasOneMemory;
   if (run.singleMemory && compareResults(before, interpret(input, run)))
     return notCompared("the result needs two memories");
@@ -91,16 +88,16 @@ static Verdict compareRuns(Session &session, StringRef pass,
   return verdict;
 }
 
-/// A tool's programs run in the linked MLIR, where that reads them and knows
-/// what the pass promises.
+/// Another compiler's programs run in the linked MLIR, where that reads them
+/// and knows what the pass promises.
 static Verdict compareAnyRuns(Session &session, StringRef pass,
                               mlir::Operation *input, mlir::Operation *output,
                               unsigned variant) {
-  Session *linked = session.forRunning();
+  Session *linked = session.linked();
   if (linked == &session)
     return compareRuns(session, pass, input, output, variant);
   std::array<OwnedOp, 2> copies;
-  if (linked && findPassError(*linked, pass).empty()) {
+  if (linked && linked->findPassError(pass).empty()) {
     linked->beginCase();
     for (auto [copy, module] : zip(copies, std::array{input, output}))
       if (guarded([&] {
@@ -122,24 +119,6 @@ static StringRef firstDefect(const Subject &subject) {
         !defects.empty())
       return defects[0];
   return {};
-}
-
-bool usesErasedValue(mlir::Operation *module) {
-  DenseSet<mlir::Value> defined;
-  module->walk([&](mlir::Operation *op) {
-    defined.insert_range(op->getResults());
-    for (mlir::Region &region : op->getRegions())
-      for (mlir::Block &block : region)
-        defined.insert_range(block.getArguments());
-  });
-  auto isDefined = [&](mlir::Value value) { return defined.contains(value); };
-  return module
-      ->walk([&](mlir::Operation *op) {
-        return all_of(op->getOperands(), isDefined)
-                   ? mlir::WalkResult::advance()
-                   : mlir::WalkResult::interrupt();
-      })
-      .wasInterrupted();
 }
 
 /// A pass that trips over what it has itself made malformed has the same fault
@@ -168,7 +147,8 @@ static Verdict blameCrash(Session &session, StringRef pass, const Crash &crash,
   Fault fault = passFault(pass, Severity::Crash, "makes invalid IR",
                           "it makes " + defect.str() +
                               ", and then: " + verdict.faults[0].detail);
-  fault.crashed = true;
+  fault.crash = crash.kind;
+  fault.locatedFunctions = verdict.faults[0].locatedFunctions;
   return Verdict::of(std::move(fault));
 }
 
@@ -184,13 +164,13 @@ static Verdict checkOnePass(const Subject &input, StringRef pass,
   std::optional<Quarantine> quarantine(std::in_place);
   if (std::optional<Crash> crash = guarded([&] {
         hasRun =
-            session.remote()
-                ? session.remote()->runPass(pass, input.module.get(), module)
-                : runPass(session, pass, module);
-      }))
+            session.compiler.runPass(session, pass, input.module.get(), module);
+      })) {
+    // A pass that follows a wild pointer may have freed one too.
+    if (crash->kind != Crash::Assertion && !crash->stack.isForeign())
+      Quarantine::leak();
     return blameCrash(session, pass, *crash, module);
-  if (!hasRun && session.remote())
-    EraseOperation()(module);
+  }
   if (!hasRun)
     return Verdict::skipped("passes: " + passName(pass).str() + " declines");
   error = session.diagnostic.message;
@@ -206,20 +186,22 @@ static Verdict checkOnePass(const Subject &input, StringRef pass,
     isValid = !hasChanged || session.verify(module);
   });
   if (!isValid) {
-    if (session.remote())
-      EraseOperation()(module);
     Fault fault =
         passFault(pass, Severity::Invalid, "makes invalid IR",
                   crash ? "the verifier then crashes: " + crash->message
                         : session.diagnostic.message);
-    fault.crashed = crash.has_value();
+    if (crash)
+      fault.crash = crash->kind;
     return Verdict::of(std::move(fault));
   }
   quarantine.reset();
   OwnedOp owned(module);
-  if (!error.empty())
-    return Verdict::of(
-        passFault(pass, Severity::Invalid, errorWithSuccess.str(), error));
+  if (!error.empty()) {
+    Fault fault = passFault(pass, Severity::Invalid,
+                            "reports an error and succeeds", error);
+    fault.succeedsWithError = true;
+    return Verdict::of(std::move(fault));
+  }
   if (!hasChanged)
     return {};
 
@@ -255,10 +237,12 @@ Verdict checkPasses(const Subject &subject, unsigned variant) {
       fault.pass = pass;
       fault.input = input == &subject ? "" : writeGeneric(input->source);
       fault.isProvisional =
-          fault.culprit == passName(pass) && fault.symptom != errorWithSuccess;
+          fault.culprit == passName(pass) && !fault.succeedsWithError;
+      if (fault.isProvisional)
+        describeInput(fault, input->source, subject.session->dialect.passRules);
     }
     addRequired(verdict, std::move(own));
-    if (!verdict.faults.empty() || isWaitingForTool())
+    if (!verdict.faults.empty())
       return verdict;
     if (output.module) {
       latest = std::move(output);
@@ -268,7 +252,7 @@ Verdict checkPasses(const Subject &subject, unsigned variant) {
 
   // This does not depend on the device, so one variant does it.
   if (latest.module && variant == 0) {
-    Verdict reprinted = checkCustomRoundTrip(latest);
+    Verdict reprinted = checkCustom(latest, 0);
     for (Fault &fault : reprinted.faults) {
       fault.oracle = "custom";
       fault.input = writeGeneric(latest.source);
@@ -276,50 +260,6 @@ Verdict checkPasses(const Subject &subject, unsigned variant) {
     verdict.add(std::move(reprinted));
   }
   return verdict;
-}
-
-std::vector<Fault> possibleNames(const Fault &fault, const Case &input,
-                                 const PassRules *rules) {
-  std::vector<StringRef> passes{fault.pass}, traits;
-  if (rules) {
-    append_range(passes, rules->builtOn(fault.pass));
-    traits = rules->traitsOf(input);
-    if (rules->foremostTraitOf && fault.severity == Severity::WrongResult)
-      if (auto foremost = find(traits, rules->foremostTraitOf(fault.pass));
-          foremost != traits.end())
-        std::rotate(traits.begin(), foremost, foremost + 1);
-  }
-  std::vector<Fault> names;
-  auto add = [&](const std::string &symptom, StringRef trait = {}) {
-    for (StringRef pass : passes)
-      names.push_back(
-          {.severity = fault.severity,
-           .culprit =
-               passName(trait.empty() ? pass : rules->handlerOf(pass, trait))
-                   .str(),
-           .symptom = symptom});
-  };
-  // One cause may make invalid IR of one input and miscompile the next.
-  for (StringRef trait : traits)
-    add("mishandles " + trait.str(), trait);
-  // Failing that, the op that the rest is most likely there to hold. Ops with
-  // clauses or results are in most inputs, so another comes first.
-  SmallVector<std::tuple<int, int, StringRef>> ops;
-  auto collect = [&](auto &self, const Op &op, int depth) -> void {
-    if (op.spec && !op.spec->hasTrait("IsTerminator"))
-      ops.emplace_back(2 * !op.clauses.empty() + !op.results.empty(), -depth,
-                       op.name);
-    for (const Region &region : op.regions)
-      for (const Block &block : region)
-        for (const Op &inner : block.ops)
-          self(self, inner, depth + 1);
-  };
-  collect(collect, input.module, 0);
-  sort(ops);
-  for (auto [isCommon, depth, name] : ops)
-    add(fault.symptom + " for " + name.str());
-  add(fault.symptom);
-  return names;
 }
 
 } // namespace accfuzz

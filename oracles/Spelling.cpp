@@ -1,9 +1,9 @@
 /// Custom text that we spelled ourselves parses to what we meant. This sees
 /// what the first parse loses, and spellings that the printer never writes.
 
-#include "generators/Writer.h"
-#include "oracles/Blame.h"
-#include "oracles/Oracle.h"
+#include "generators/case/Writer.h"
+#include "oracles/core/Blame.h"
+#include "oracles/core/Checks.h"
 
 namespace accfuzz {
 

@@ -1,9 +1,8 @@
 /// Exchanging two concrete device types throughout never changes the verifier's
 /// verdict.
 
-#include "generators/Clauses.h"
-#include "oracles/Blame.h"
-#include "oracles/Oracle.h"
+#include "generators/case/Clauses.h"
+#include "oracles/core/Checks.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -52,8 +51,6 @@ static Verdict checkSwap(const Subject &subject, StringRef one,
 
 Verdict checkSymmetry(const Subject &subject, unsigned pair) {
   ArrayRef<StringRef> devices = subject.session->grammar.rules->concreteDevices;
-  if (!subject.session->grammar.deviceType)
-    return Verdict::inapplicable("symmetry: the dialect has no device types");
   // Over its variants, each device type takes the place of each other one.
   std::vector<Verdict> swaps;
   for (auto [index, device] : enumerate(devices))

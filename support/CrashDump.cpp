@@ -40,23 +40,22 @@ static std::optional<Frame> parseFrame(StringRef line) {
 
   std::string module =
       sys::path::filename(tail[3].empty() ? head[1].trim() : tail[3]).str();
-  Frame frame{function.empty() ? "??" : plainFunctionName(function)};
+  std::string name = function.empty() ? "??" : plainFunctionName(function);
   // A stripped program has only addresses to tell its functions apart by. A
   // library exports enough names.
   if (function.empty() && !tail[3].empty() &&
       !StringRef(module).contains(".so"))
-    frame.function =
-        module + "+" + tail[2].split('+').second.split(')').first.str();
-  tail[5].getAsInteger(10, frame.line);
+    name = module + "+" + tail[2].split('+').second.split(')').first.str();
   if (static const Regex system("^lib(c|m|stdc\\+\\+|c\\+\\+|LLVM)[.-]");
       system.match(module))
-    frame.function.insert(0, module + "!");
-  else if (frame.line > 0)
-    frame.file = tail[4];
-  else if (looksGenerated(frame.function))
-    frame.file = ".inc";
-  else if (!isCoreClass(frame.function))
-    frame.file = tail[4].empty() ? module : tail[4].str();
+    return Frame{module + "!" + name};
+  unsigned lineNumber = 0;
+  tail[5].getAsInteger(10, lineNumber);
+  if (lineNumber > 0)
+    return Frame::at(name, tail[4], lineNumber);
+  Frame frame = Frame::at(name, isCoreClass(name) ? "" : module, 0);
+  if (frame.origin == Frame::HandWritten && looksGenerated(name))
+    frame.origin = Frame::Generated;
   return frame;
 }
 
@@ -129,7 +128,9 @@ std::optional<Crash> crashOf(const ProgramRun &run) {
     crash.message = crash.kind == Crash::Hang ? "the time limit was passed"
                                               : "the memory limit was passed";
   } else if (cause.match(errors, &groups)) {
-    crash.kind = groups[5].empty() ? Crash::Assertion : Crash::Sanitizer;
+    crash.kind = !groups[1].empty()   ? Crash::Assertion
+                 : !groups[5].empty() ? Crash::Sanitizer
+                                      : Crash::FatalError;
     crash.message = join(drop_begin(groups), "");
   } else if (hasDied) {
     crash.message = run.signal ? strsignal(run.signal)

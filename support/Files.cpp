@@ -4,13 +4,16 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include <csignal>
 #include <set>
+#include <sys/prctl.h>
+#include <unistd.h>
 
 using namespace llvm;
 
 namespace accfuzz {
 
-static Error check(const Twine &path, std::error_code error) {
+Error fileError(const Twine &path, std::error_code error) {
   return error ? createFileError(path, error) : Error::success();
 }
 
@@ -23,7 +26,7 @@ Expected<std::string> readFile(const Twine &path) {
 }
 
 Error writeFile(const Twine &path, StringRef contents) {
-  return check(path, replaceFile(path.str(), contents));
+  return fileError(path, replaceFile(path.str(), contents));
 }
 
 Error makeFolder(const Twine &path) {
@@ -31,7 +34,7 @@ Error makeFolder(const Twine &path) {
       sys::fs::create_directories(path, true, sys::fs::all_all);
   if (!error && !sys::fs::is_directory(path))
     error = std::make_error_code(std::errc::not_a_directory);
-  return check(path, error);
+  return fileError(path, error);
 }
 
 Expected<std::vector<std::string>> listFolder(const Twine &folder) {
@@ -60,12 +63,39 @@ void walkFolder(const std::string &folder,
     for (const std::string &entry : *entries)
       // A link to nothing may have been meant for a whole folder of inputs.
       if (sys::fs::file_status status;
-          Error error = check(entry, sys::fs::status(entry, status)))
+          Error error = fileError(entry, sys::fs::status(entry, status)))
         complain(toString(std::move(error)));
       else if (visit(entry) && is_directory(status))
         self(self, entry);
   };
   enter(enter, folder);
+}
+
+using PathOrError = std::pair<std::string, std::string>;
+
+static void keepFolder(Channel &channel) {
+  setsid();
+  prctl(PR_SET_PDEATHSIG, 0);
+  std::signal(SIGTERM, SIG_IGN);
+  SmallString<128> path;
+  if (std::error_code error = sys::fs::createUniqueDirectory("accfuzz", path))
+    return channel.send(PathOrError("", error.message()));
+  channel.send(PathOrError(path, ""));
+  channel.receive<bool>(-1);
+  std::ignore = sys::fs::remove_directories(path);
+}
+
+TemporaryFolder::TemporaryFolder() : keeper(keepFolder, /*keepsOutput=*/true) {
+  std::optional<PathOrError> reply = keeper.channel.receive<PathOrError>(-1);
+  std::tie(path, error) =
+      reply ? *reply : PathOrError("", keeper.kill().description);
+  if (path.empty())
+    error = "cannot make a temporary folder: " + error;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  keeper.channel.send(true);
+  keeper.wait();
 }
 
 } // namespace accfuzz

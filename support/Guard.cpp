@@ -1,9 +1,9 @@
 #include "support/Guard.h"
 
-#include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Compiler.h"
 #include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/PrettyStackTrace.h"
+#include <bit>
 #include <csetjmp>
 #include <csignal>
 #include <cstdio>
@@ -42,6 +42,7 @@ struct State {
   Limits limits;
   volatile unsigned ticks = 0;
   unsigned samplesLeft = 0;
+
   unsigned crashCount = 0;
   bool isWatched = false, hasPassedLimit = false;
   bool showsReports = true, isReportMuted = false, hasStrayReport = false;
@@ -78,9 +79,7 @@ static void undoWildCall([[maybe_unused]] mcontext_t &machine,
 #ifdef __x86_64__
   if (static_cast<uintptr_t>(machine.gregs[REG_RIP]) != faulting)
     return;
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  machine.gregs[REG_RIP] =
-      *reinterpret_cast<greg_t *>(machine.gregs[REG_RSP]) - 1;
+  machine.gregs[REG_RIP] = *std::bit_cast<greg_t *>(machine.gregs[REG_RSP]) - 1;
   machine.gregs[REG_RSP] += sizeof(greg_t);
 #elif defined(__aarch64__)
   if (machine.pc == faulting)
@@ -182,7 +181,7 @@ static bool installHandlers() {
   pthread_atfork(nullptr, nullptr, [] { state.escape = nullptr; });
 
   llvm::install_fatal_error_handler([](void *, const char *reason, bool) {
-    abandon(Crash::Assertion, reason);
+    abandon(Crash::FatalError, reason);
   });
   llvm::install_bad_alloc_error_handler([](void *, const char *reason, bool) {
     abandon(Crash::OutOfMemory, reason);
@@ -227,6 +226,14 @@ void abandonWith(const Crash &crash) {
   abandon(crash.kind, state.message);
 }
 
+void unguarded(llvm::function_ref<void()> action) {
+  sigjmp_buf *own = state.escape;
+  state.escape = nullptr;
+  action();
+  state.ticks = 0;
+  state.escape = own;
+}
+
 void showSanitizerReports(bool enabled) { state.showsReports = enabled; }
 
 void enforceLimits(Limits limits) {
@@ -235,6 +242,8 @@ void enforceLimits(Limits limits) {
   handle(SIGPROF, onTick);
   setTickRate(ticksPerSecond);
 }
+
+Limits currentLimits() { return state.limits; }
 
 unsigned crashCount() { return state.crashCount; }
 

@@ -1,5 +1,5 @@
 /// Turns a crash into a value, so that a shallow crash costs microseconds and
-/// not a process.
+/// not a process, and keeps it from corrupting the heap.
 
 #ifndef ACCFUZZ_SUPPORT_GUARD_H
 #define ACCFUZZ_SUPPORT_GUARD_H
@@ -11,7 +11,7 @@
 namespace accfuzz {
 
 struct Crash {
-  enum Kind { Signal, Assertion, Sanitizer, Hang, OutOfMemory };
+  enum Kind { Signal, Assertion, FatalError, Sanitizer, Hang, OutOfMemory };
   Kind kind;
   std::string message;
   Stack stack;
@@ -22,9 +22,13 @@ struct Crash {
 /// is believed until a fresh process has found it too.
 std::optional<Crash> guarded(llvm::function_ref<void()> action);
 
-/// Abandons the guarded action with another process's crash, which has spoiled
-/// nothing here and so is not counted.
+/// Abandons the guarded action with another process's crash, which has
+/// corrupted nothing here and so is not counted.
 [[noreturn]] void abandonWith(const Crash &crash);
+
+/// Runs `action` outside the current guard, so that it may switch to another
+/// stack.
+void unguarded(llvm::function_ref<void()> action);
 
 /// Whether ASan prints the reports that `guarded` returns. It does by default.
 void showSanitizerReports(bool enabled);
@@ -39,6 +43,7 @@ struct Limits {
 /// Makes `guarded` abandon actions that pass a limit, in this process. One
 /// that spends as long outside any guard exits.
 void enforceLimits(Limits limits);
+Limits currentLimits();
 
 /// How many guarded actions this process has abandoned.
 unsigned crashCount();
@@ -52,6 +57,22 @@ double cpuSeconds();
 
 /// The most memory that this process has held.
 unsigned peakMegabytes();
+
+/// While one exists, freed memory is not reused. A fault then shows the same
+/// way in every process, and does not make the next input fail. It works only
+/// in a program that links `accfuzz::quarantine`, and not under ASan, which
+/// reports the use itself.
+class Quarantine {
+public:
+  Quarantine();
+  Quarantine(const Quarantine &) = delete;
+  ~Quarantine();
+
+  /// Never frees what has been held so far, which may be no block at all.
+  static void leak();
+  /// For `free`: whether it must leave the block alone.
+  static bool holds(void *block);
+};
 
 } // namespace accfuzz
 

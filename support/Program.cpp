@@ -1,5 +1,7 @@
 #include "support/Program.h"
 
+#include "support/Files.h"
+#include "support/portable/Process.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/Errno.h"
@@ -8,9 +10,6 @@
 #include <cstring>
 #include <fstream>
 #include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -49,39 +48,11 @@ static std::vector<std::string> environmentFor(bool symbolizes) {
   std::vector<std::string> variables{"LLVM_SYMBOLIZER_OPTS=--adjust-vma=1"};
   if (!symbolizes)
     variables.emplace_back("LLVM_DISABLE_SYMBOLIZATION=1");
-  for (char **variable = environ; *variable; ++variable)
-    variables.emplace_back(*variable);
-  // Last, so that the user's own setting wins.
   static ErrorOr<std::string> symbolizer =
       sys::findProgramByName("llvm-symbolizer-" + itostr(LLVM_VERSION_MAJOR));
   if (symbolizer)
     variables.push_back("LLVM_SYMBOLIZER_PATH=" + *symbolizer);
   return variables;
-}
-
-static std::vector<char *> pointersTo(ArrayRef<std::string> strings) {
-  std::vector<char *> pointers;
-  for (const std::string &each : strings)
-    pointers.push_back(const_cast<char *>(each.c_str()));
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
-/// LLVM's own function cannot make a child die with its parent.
-static pid_t spawn(char **arguments, char **environment,
-                   std::array<int, 3> streams) {
-  // NOLINTBEGIN(clang-analyzer-*, bugprone-unsafe-functions)
-  pid_t pid = vfork();
-  if (pid != 0)
-    return pid;
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  rlimit noCore = {};
-  setrlimit(RLIMIT_CORE, &noCore);
-  for (int i = 0; i < 3; ++i)
-    dup2(streams[i], i);
-  execve(arguments[0], arguments, environment);
-  _exit(127);
-  // NOLINTEND(clang-analyzer-*, bugprone-unsafe-functions)
 }
 
 static double cpuSecondsOf(pid_t pid) {
@@ -125,32 +96,15 @@ static void killWithDescendants(pid_t pid) {
   kill(pid, SIGKILL);
 }
 
-/// Whether the process has ended within a tick. Ticks, unlike the clock, stand
-/// still while a campaign has us stopped.
-static bool endsInTick(pid_t pid) {
-  auto hasEnded = [&] {
-    siginfo_t info = {};
-    return waitid(P_PID, pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
-           info.si_pid != 0;
-  };
-  sigset_t child, earlier;
-  sigemptyset(&child);
-  sigaddset(&child, SIGCHLD);
-  sigprocmask(SIG_BLOCK, &child, &earlier);
-  timespec tick = {.tv_nsec = 1'000'000'000 / ticksPerSecond};
-  if (!hasEnded())
-    sigtimedwait(&child, nullptr, &tick);
-  sigprocmask(SIG_SETMASK, &earlier, nullptr);
-  return hasEnded();
-}
-
-/// Returns when the process has ended, or has passed a limit.
-static std::optional<Crash::Kind> watch(pid_t pid, const Stream &output,
+/// Returns when the process has ended, or has passed a limit. It counts ticks,
+/// which stand still while a campaign has us stopped.
+static std::optional<Crash::Kind> watch(const Process &process,
+                                        const Stream &output,
                                         const Stream &errors, Limits limits) {
   off_t written = 0;
   double lastCpu = 0, cpuAtOutput = 0, asleep = 0;
-  while (!endsInTick(pid)) {
-    pid_t worker = workerOf(pid);
+  while (!process.endsWithin(1000 / ticksPerSecond)) {
+    pid_t worker = workerOf(process.id());
     if (!worker)
       continue;
     double cpu = cpuSecondsOf(worker);
@@ -169,10 +123,11 @@ static std::optional<Crash::Kind> watch(pid_t pid, const Stream &output,
 }
 
 /// Makes the program print its stack, and waits for its end.
-static void abortProgram(pid_t pid) {
+static void abortProgram(const Process &process) {
+  pid_t pid = process.id();
   if (pid_t worker = workerOf(pid))
     kill(worker, SIGABRT);
-  for (int tick = 0; !endsInTick(pid); ++tick)
+  for (int tick = 0; !process.endsWithin(1000 / ticksPerSecond); ++tick)
     if (tick > ticksPerSecond * (workerOf(pid) ? spareSleep : secondsToDump))
       killWithDescendants(pid);
 }
@@ -194,27 +149,25 @@ std::string ProgramRun::whyNotRun() const {
 ProgramRun runProgram(ArrayRef<std::string> command, StringRef input,
                       Limits limits, bool symbolizes) {
   Stream in, out, errors;
-  bool hasInput = pwrite(in.descriptor, input.data(), input.size(), 0) ==
-                  static_cast<ssize_t>(input.size());
-  std::vector<std::string> environment = environmentFor(symbolizes);
-  pid_t pid =
-      hasInput
-          ? spawn(pointersTo(command).data(), pointersTo(environment).data(),
-                  {in.descriptor, out.descriptor, errors.descriptor})
-          : -1;
-  if (pid < 0)
-    return {.errors = "cannot start a process: " + sys::StrError(),
+  if (pwrite(in.descriptor, input.data(), input.size(), 0) !=
+      static_cast<ssize_t>(input.size()))
+    return {.errors = "cannot write its input: " + sys::StrError(),
             .status = 127};
-  ProgramRun run{.limit = watch(pid, out, errors, limits)};
-  if (run.limit)
-    abortProgram(pid);
-  int status = 0;
-  sys::RetryAfterSignal(-1, ::waitpid, pid, &status, 0);
-  run.status = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
-  run.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-  run.output = out.contents();
-  run.errors = errors.contents();
-  return run;
+  // A program that is killed while it symbolizes leaves files behind.
+  std::optional<TemporaryFolder> scratch;
+  std::vector<std::string> words = command;
+  if (symbolizes)
+    words.insert(words.begin(),
+                 {"/usr/bin/env", "TMPDIR=" + scratch.emplace().path});
+  Process process(words, environmentFor(symbolizes),
+                  {in.descriptor, out.descriptor, errors.descriptor});
+  if (process.id() < 0)
+    return {.errors = process.wait().description, .status = 127};
+  std::optional<Crash::Kind> limit = watch(process, out, errors, limits);
+  if (limit)
+    abortProgram(process);
+  const ProcessEnd &end = process.wait();
+  return {out.contents(), errors.contents(), end.status, end.signal, limit};
 }
 
 } // namespace accfuzz

@@ -1,34 +1,35 @@
-#include "support/Quarantine.h"
+#include "support/Guard.h"
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <utility>
-
-// NOLINTNEXTLINE(bugprone-reserved-identifier)
-extern "C" void __libc_free(void *);
 
 namespace accfuzz {
 
 /// Past this many, as on a large input, memory is freed at once again.
 static std::array<void *, 1 << 16> held;
-static thread_local size_t heldCount = held.size();
+static size_t heldCount = 0;
+static thread_local unsigned depth = 0;
 
-Quarantine::Quarantine() { heldCount = 0; }
+Quarantine::Quarantine() { ++depth; }
 
 Quarantine::~Quarantine() {
-  auto *end = held.begin() + std::exchange(heldCount, held.size());
+  if (--depth > 0)
+    return;
+  auto *end = held.begin() + std::exchange(heldCount, 0);
   // What was freed twice is freed once.
   std::sort(held.begin(), end);
-  std::for_each(held.begin(), std::unique(held.begin(), end), __libc_free);
+  std::for_each(held.begin(), std::unique(held.begin(), end), std::free);
+}
+
+void Quarantine::leak() { heldCount = 0; }
+
+bool Quarantine::holds(void *block) {
+  if (depth == 0 || heldCount == held.size())
+    return false;
+  held[heldCount++] = block;
+  return true;
 }
 
 } // namespace accfuzz
-
-// Weak, so that a sanitizer's own, which is linked first, replaces it.
-// NOLINTNEXTLINE(misc-use-internal-linkage)
-extern "C" [[gnu::weak]] void free(void *block) noexcept {
-  if (accfuzz::heldCount < accfuzz::held.size())
-    accfuzz::held[accfuzz::heldCount++] = block;
-  else
-    __libc_free(block);
-}

@@ -27,6 +27,45 @@ namespace accfuzz {
 /// A stack this deep has overflowed. LLVM prints 256 frames at most.
 constexpr size_t overflowDepth = 240;
 
+static Frame::Origin originOf(StringRef name, StringRef file) {
+  if (name.starts_with("accfuzz::"))
+    return Frame::Accfuzz;
+  if (name.starts_with("llvm::") || name.starts_with("std::") ||
+      name.starts_with("_") ||
+      is_contained({"??", "memcpy", "memmove", "memset", "memcmp", "bcmp",
+                    "strlen", "malloc", "realloc", "free", "new", "delete"},
+                   name))
+    return Frame::Library;
+  Frame::Origin own =
+      file.ends_with(".inc") ? Frame::Generated : Frame::HandWritten;
+  // The core parser's own functions do take untrusted input.
+  if (name.starts_with("mlir::detail::Parser::"))
+    return own;
+  if (!name.consume_front("mlir::"))
+    return file.empty() && name.contains("::") ? Frame::Core : own;
+  StringRef scope = name.split("::").first;
+  bool isDialect =
+      scope != name &&
+      !is_contained({"detail", "impl", "op_definition_impl", "hashing"},
+                    scope) &&
+      (isLower(scope[0]) || scope == scope.upper());
+  return isDialect ? own : Frame::Core;
+}
+
+Frame Frame::at(StringRef function, StringRef file, unsigned line) {
+  return {function.str(),
+          file.str(),
+          line,
+          originOf(function, file),
+          any_of(ArrayRef<StringRef>{"Parser", "Verifier", "Printer",
+                                     "Bytecode", "Pass"},
+                 [&](StringRef part) { return function.contains(part); }),
+          is_contained({"OperationParser::parseOperation",
+                        "OperationPrinter::printCustomOrGenericOp",
+                        "OperationVerifier::verifyOpAndDominance"},
+                       function)};
+}
+
 Stack Stack::of(std::vector<Frame> frames) {
   static std::set<std::vector<Frame>> known;
   Stack stack;
@@ -127,8 +166,8 @@ static std::vector<Frame> symbolizeAddress(uintptr_t address) {
   for (unsigned i = 0; i < inlined->getNumberOfFrames(); ++i) {
     const DILineInfo &place = inlined->getFrame(i);
     bool hasLines = place.StartLine != 0 || place.Line != 0;
-    frames.push_back({plainFunctionName(place.FunctionName),
-                      hasLines ? place.FileName : "", place.Line});
+    frames.push_back(Frame::at(plainFunctionName(place.FunctionName),
+                               hasLines ? place.FileName : "", place.Line));
   }
   return frames;
 }
@@ -145,7 +184,7 @@ std::vector<const Frame *> Stack::frames() const {
     ArrayRef<Frame> inlined = entry->second;
     for (const Frame &frame :
          startsVaguely &&result.empty() ? inlined.take_back() : inlined) {
-      if (!StringRef(frame.function).starts_with("accfuzz::"))
+      if (frame.origin != Frame::Accfuzz)
         result.push_back(&frame);
       // Before any other frame, ours are the ones that captured the stack.
       else if (startsAtSignal || !result.empty())
@@ -179,86 +218,39 @@ std::string Stack::describe() const {
   return text;
 }
 
-static bool isLibrary(StringRef name) {
-  return name.contains('!') || name.starts_with("llvm::") ||
-         name.starts_with("std::") || name.starts_with("_") ||
-         name.starts_with("??");
-}
-
-/// Libraries and MLIR's core classes, which fail only as their callers make
-/// them. The core parser's own functions do take untrusted input.
-static bool isPlumbing(const Frame *frame) {
-  StringRef name = frame->function;
-  if (isLibrary(name) ||
-      is_contained({"memcpy", "memmove", "memset", "memcmp", "bcmp", "strlen",
-                    "malloc", "realloc", "free", "new", "delete"},
-                   name))
-    return true;
-  if (name.starts_with("mlir::detail::Parser::"))
-    return false;
-  if (!name.consume_front("mlir::"))
-    return frame->file.empty() && name.contains("::");
-  StringRef scope = name.split("::").first;
-  bool isDialect =
-      scope != name &&
-      !is_contained({"detail", "impl", "op_definition_impl", "hashing"},
-                    scope) &&
-      (isLower(scope[0]) || scope == scope.upper());
-  return !isDialect;
-}
-
-/// Outside these, the code works on some enclosing op.
-static bool startsOneOp(const Frame *frame) {
-  return is_contained({"OperationParser::parseOperation",
-                       "OperationPrinter::printCustomOrGenericOp",
-                       "OperationVerifier::verifyOpAndDominance"},
-                      frame->function);
-}
-
 /// A stack overflow ends anywhere in its cycle, or in a call out of it. So it
 /// is named by the first function, by name, of those that come again.
 static std::string culpritOfOverflow(ArrayRef<const Frame *> frames) {
   StringMap<unsigned> counts;
   std::set<std::pair<bool, StringRef>> cycle;
   for (const Frame *frame : frames.drop_front(frames.size() / 4))
-    if (!isLibrary(frame->function) && ++counts[frame->function] > 1)
-      cycle.emplace(isPlumbing(frame) ||
-                        StringRef(frame->file).ends_with(".inc"),
-                    frame->function);
+    if (frame->origin != Frame::Library && ++counts[frame->function] > 1)
+      cycle.emplace(frame->origin != Frame::HandWritten, frame->function);
   return cycle.empty() ? "" : cycle.begin()->second.str();
 }
 
 std::string Stack::culprit() const {
   std::vector<const Frame *> all = frames();
-  ArrayRef<const Frame *> frames = all;
+  ArrayRef<const Frame *> inOneOp =
+      ArrayRef(all).take_until(std::mem_fn(&Frame::startsOneOp));
   if ((foreign ? foreign->size() : size) >= overflowDepth &&
-      none_of(frames, startsOneOp))
-    if (std::string name = culpritOfOverflow(frames); !name.empty())
+      inOneOp.size() == all.size())
+    if (std::string name = culpritOfOverflow(all); !name.empty())
       return name;
-  SmallVector<StringRef> written, generated;
-  for (const Frame *frame : frames.take_until(startsOneOp))
-    if (!isPlumbing(frame))
-      (StringRef(frame->file).ends_with(".inc") ? generated : written)
-          .push_back(frame->function);
-
-  if (!written.empty())
-    return written.front().str();
-  // Every op has its own copy of generated code.
-  if (!generated.empty())
-    return "generated " + generated.back().rsplit("::").second.str();
-  // With no dialect code in it, it is MLIR's core at fault, unless accfuzz
-  // handed some plumbing a bad value.
-  if (none_of(frames, [](const Frame *frame) {
-        return any_of(ArrayRef<StringRef>{"Parser", "Verifier", "Printer",
-                                          "Bytecode", "Pass"},
-                      [&](StringRef part) {
-                        return StringRef(frame->function).contains(part);
-                      });
-      }))
-    return {};
-  for (const Frame *frame : frames)
-    if (!isLibrary(frame->function))
+  for (const Frame *frame : inOneOp)
+    if (frame->origin == Frame::HandWritten)
       return frame->function;
+  // Every op has its own copy of generated code.
+  for (const Frame *frame : reverse(inOneOp))
+    if (frame->origin == Frame::Generated)
+      return "generated " +
+             StringRef(frame->function).rsplit("::").second.str();
+  // With no dialect code in it, it is MLIR's core at fault, unless accfuzz
+  // handed that a bad value.
+  if (any_of(all, std::mem_fn(&Frame::takesInput)))
+    for (const Frame *frame : all)
+      if (frame->origin != Frame::Library)
+        return frame->function;
   return {};
 }
 

@@ -12,12 +12,32 @@
 namespace accfuzz {
 
 struct Frame {
+  enum Origin {
+    /// The C and C++ libraries, LLVM, and code with no name.
+    Library,
+    /// MLIR's own classes, which mostly fail only as their callers make them.
+    Core,
+    /// What mlir-tblgen writes for each op.
+    Generated,
+    HandWritten,
+    Accfuzz
+  };
+
+  /// `file` is empty for code with no debug information.
+  static Frame at(llvm::StringRef function, llvm::StringRef file,
+                  unsigned line);
+
   /// With no template arguments, parameters or lambdas, which differ between
   /// builds.
   std::string function;
-  /// Empty for code with no debug information.
   std::string file = {};
   unsigned line = 0;
+  Origin origin = Library;
+  /// Part of a parser, printer, verifier or pass manager: of code that is meant
+  /// to take any input.
+  bool takesInput = false;
+  /// Further out, the code works on some enclosing op.
+  bool startsOneOp = false;
 
   auto operator<=>(const Frame &) const = default;
 };
@@ -55,6 +75,7 @@ private:
 };
 
 /// `llvm::LogicalResult f<int>(int)::$_0::operator()() const` as `f`.
+/// LLVM's partial demangler needs mangled names, which a tool's dump lacks.
 std::string plainFunctionName(llvm::StringRef demangled);
 
 /// Reads this program's symbols now, so that child processes inherit them.

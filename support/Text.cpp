@@ -50,17 +50,20 @@ std::string shellQuoted(StringRef text) {
   return "'" + absl::StrReplaceAll(text.str(), {{"'", "'\\''"}}) + "'";
 }
 
-std::vector<std::string> shellWords(StringRef line) {
-  std::vector<std::string> words;
-  while (!(line = line.ltrim()).empty())
-    for (words.emplace_back(); !line.empty() && !isSpace(line[0]);) {
+std::string requoted(StringRef line) {
+  std::string words;
+  while (!(line = line.ltrim()).empty()) {
+    std::string word;
+    while (!line.empty() && !isSpace(line[0])) {
       bool isQuoted = line.consume_front("'");
       if (!isQuoted)
         line.consume_front("\\");
       StringRef part = line.take_front(isQuoted ? line.find('\'') : 1);
-      words.back() += part;
+      word += part;
       line = line.substr(part.size() + isQuoted);
     }
+    words += " " + shellQuoted(word);
+  }
   return words;
 }
 

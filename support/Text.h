@@ -20,8 +20,9 @@ llvm::json::Value jsonTexts(const std::map<std::string, std::string> &texts);
 
 /// One word for a POSIX shell.
 std::string shellQuoted(llvm::StringRef text);
-/// The words that `shellQuoted` was given. No other syntax has a meaning.
-std::vector<std::string> shellWords(llvm::StringRef line);
+/// The words of a stored line, each quoted and after a space. Only quotes and
+/// backslashes have a meaning in it.
+std::string requoted(llvm::StringRef line);
 
 /// `text` with no control characters but line breaks, which could steer a
 /// terminal, and with each line after `margin`.

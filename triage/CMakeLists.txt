@@ -1,6 +1,5 @@
-accfuzz_library(accfuzz_triage SOURCES *.cpp
+accfuzz_library(accfuzz_triage
+  SOURCES *.cpp classify/*.cpp reduce/*.cpp report/*.cpp store/*.cpp
   LINK accfuzz_oracles accfuzz_corpus absl::time)
-set_source_files_properties(StockCommand.cpp PROPERTIES COMPILE_DEFINITIONS
-  ACCFUZZ_STOCK_MLIR_OPT="${LLVM_TOOLS_BINARY_DIR}/mlir-opt")
-set_source_files_properties(Report.cpp PROPERTIES COMPILE_DEFINITIONS
+set_source_files_properties(report/Report.cpp PROPERTIES COMPILE_DEFINITIONS
   ACCFUZZ_VERSION="${PROJECT_VERSION}")

@@ -4,7 +4,6 @@
 #define ACCFUZZ_TRIAGE_EXAMINER_H
 
 #include "oracles/Oracle.h"
-#include "support/Child.h"
 
 namespace accfuzz {
 
@@ -13,27 +12,25 @@ struct Examiner {
   Limits limits = {};
   /// What makes `accfuzz check` test the same dialect and build.
   std::string flags = {};
-  /// CPU time for the reduction that names a pass's fault.
-  double namingSeconds = 30;
+  unsigned jobs = 1;
+  /// Whether the children's sanitizer reports are shown.
+  bool keepsOutput = false;
 
   struct Item {
     const std::string *input;
     Plan plan;
   };
 
-  using Receive = llvm::function_ref<void(size_t, Verdict)>;
-  void judgeEach(llvm::ArrayRef<Item> items, Receive receive) const;
-  Verdict judge(const std::string &input, const Plan &plan) const;
-  /// These leave the faults of passes provisional.
-  void judgeEachUnnamed(llvm::ArrayRef<Item> items, Receive receive) const;
-  Verdict judgeUnnamed(const std::string &input, const Plan &plan) const;
-  /// The fault with this signature, if `input` shows it.
-  std::optional<Fault> confirm(const std::string &input, const Plan &plan,
-                               llvm::StringRef signature) const;
+  /// Each input has a context of its own.
+  std::vector<Verdict> judgeEach(llvm::ArrayRef<Item> items) const;
+  Verdict judge(const std::string &input, const Plan &plan) const {
+    return std::move(judgeEach({{&input, plan}})[0]);
+  }
+  /// With the oracle and pass that showed `fault`.
+  Verdict judgeLike(const Fault &fault, const std::string &input) const {
+    return judge(input, Plan::toShow(fault.oracle, fault.pass));
+  }
 };
-
-llvm::json::Value toJson(const Fault &fault);
-Fault faultFromJson(const llvm::json::Value &value);
 
 } // namespace accfuzz
 

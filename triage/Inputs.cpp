@@ -1,9 +1,10 @@
 #include "triage/Inputs.h"
 
-#include "generators/Tokens.h"
+#include "generators/case/Tokens.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;
@@ -11,6 +12,25 @@ using namespace llvm;
 namespace accfuzz {
 
 bool isBytecode(StringRef contents) { return contents.starts_with("ML\xefR"); }
+
+bool isFortranFile(StringRef path) {
+  return is_contained({".f", ".for", ".f90", ".f95", ".f03", ".f08"},
+                      sys::path::extension(path).lower());
+}
+
+bool usesFir(StringRef text) {
+  if (!text.contains("fir."))
+    return false;
+  for (text = text.ltrim(); !text.empty();) {
+    StringRef token = takeToken(text);
+    // An attribute's name, such as `fir.bindc_name`, needs no dialect.
+    if (StringRef name = token.ltrim("!#\"");
+        (name.starts_with("fir.") || name.starts_with("hlfir.")) &&
+        (name != token || !StringRef("=,}").contains(text.take_front(1))))
+      return true;
+  }
+  return false;
+}
 
 static Error refuse(StringRef path, const Twine &why) {
   return createFileError(path, createStringError(why));
@@ -63,13 +83,41 @@ static std::string patternFor(StringRef expected) {
 
 bool Chunk::expects(StringRef rejection) const {
   static const Regex comment(
-      "//.*expected-error(-re)? *(@([-+][0-9]+|[a-z]+))? *[{][{](.*)[}][}]");
-  return any_of(split(contents, '\n'), [&](StringRef line) {
-    SmallVector<StringRef> groups;
-    return line.contains("expected-error") && comment.match(line, &groups) &&
-           (groups[1].empty() ? rejection.contains(groups[4])
-                              : Regex(patternFor(groups[4])).match(rejection));
-  });
+      "//.*expected-error(-re)? *(@([-+][0-9]+|[a-z]+))? *[{][{](.+)[}][}]");
+  SmallVector<StringRef> lines, groups;
+  StringRef(contents).split(lines, '\n');
+  // An error at a location that the input spells out has no line.
+  int errorLine = 0;
+  StringRef(rejection).consumeInteger(10, errorLine);
+  for (auto [index, line] : enumerate(lines)) {
+    if (!line.contains("expected-error") || !comment.match(line, &groups))
+      continue;
+    int offset = 0, step = (groups[3] == "below") - (groups[3] == "above");
+    groups[3].ltrim('+').getAsInteger(10, offset);
+    size_t meant = index + offset + step;
+    while (
+        step && meant < lines.size() &&
+        (lines[meant].trim().empty() || lines[meant].ltrim().starts_with("//")))
+      meant += step;
+    if ((errorLine == 0 || std::cmp_equal(meant + 1, errorLine)) &&
+        (groups[1].empty() ? rejection.contains(groups[4])
+                           : Regex(patternFor(groups[4])).match(rejection)))
+      return true;
+  }
+  return false;
+}
+
+std::string Chunk::whyUnchecked(const Plan &plan,
+                                const Verdict &verdict) const {
+  if (isFromFortran && verdict.contents != Contents::DialectOps)
+    return "it has no OpenACC directive";
+  if (verdict.contents == Contents::Nothing)
+    return "it holds no op";
+  for (const Oracle *oracle : plan.named)
+    if (auto reason = verdict.unchecked.find(oracle->name.str());
+        reason != verdict.unchecked.end())
+      return reason->second;
+  return {};
 }
 
 Error checkNesting(StringRef path, StringRef contents) {

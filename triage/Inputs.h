@@ -3,8 +3,7 @@
 #ifndef ACCFUZZ_TRIAGE_INPUTS_H
 #define ACCFUZZ_TRIAGE_INPUTS_H
 
-#include "support/Guard.h"
-#include "llvm/Support/Error.h"
+#include "oracles/Oracle.h"
 
 namespace accfuzz {
 
@@ -19,12 +18,22 @@ struct Chunk {
   unsigned lineOffset = 0;
   /// Where it lies in the file.
   size_t begin = 0, end = 0;
+  bool isFromFortran = false;
 
   /// Whether an `expected-error` comment in it asks for this rejection.
   bool expects(llvm::StringRef rejection) const;
+  /// Why a verdict with no fault, rejection or failure still is not "ok". Empty
+  /// if it is.
+  std::string whyUnchecked(const Plan &plan, const Verdict &verdict) const;
 };
 
 bool isBytecode(llvm::StringRef contents);
+
+/// By its extension, in either source form.
+bool isFortranFile(llvm::StringRef path);
+
+/// Whether MLIR text has a type, attribute or op of FIR or HLFIR.
+bool usesFir(llvm::StringRef text);
 
 /// Reads a file, or standard input for `-`, if it is within the size limit.
 llvm::Expected<std::string> readInput(llvm::StringRef path);

@@ -3,7 +3,7 @@
 #include "benchmarks/Bench.h"
 #include "support/Files.h"
 #include "support/Text.h"
-#include "triage/Finding.h"
+#include "triage/store/Finding.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;

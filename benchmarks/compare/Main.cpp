@@ -2,7 +2,7 @@
 /// benchmarks/README.md says how each figure is taken.
 
 #include "benchmarks/Bench.h"
-#include "benchmarks/compare/Report.h"
+#include "benchmarks/compare/Causes.h"
 #include "support/Files.h"
 #include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
@@ -40,9 +40,6 @@ static cl::opt<std::string>
 static cl::opt<std::string>
     campaign("campaign", cl::cat(flags), cl::value_desc("DIR"),
              cl::desc("Run nothing, and summarize this campaign"));
-static cl::opt<int>
-    watched("watch", cl::cat(flags), cl::value_desc("PID"),
-            cl::desc("First measure that campaign's process until it ends"));
 static cl::opt<std::string>
     catalogue("catalogue", cl::cat(flags), cl::value_desc("DIR"),
               cl::desc("The confirmed findings (default: corpus/findings)"));
@@ -125,16 +122,8 @@ int main(int argc, char **argv) {
     fail("--out: a folder is required");
   if (seeds == 0 || jobs == 0)
     fail("--seeds and --jobs must be at least 1");
-  if (watched && campaign.empty())
-    fail("--watch needs --campaign");
   unsigned seconds = secondsIn(runTime);
   secondsIn(linesTime);
-  if (watched) {
-    Usage usage = Usage::watch(watched);
-    if (usage.workerMegabytes.empty())
-      fail("--watch: no process " + Twine(watched) + " is running");
-    usage.save(campaign);
-  }
   std::string folder = absolutePath(out);
   Causes causes(catalogue.empty() ? checkout + "/corpus/findings"
                                   : catalogue.getValue());

@@ -1,4 +1,4 @@
-#include "benchmarks/compare/Report.h"
+#include "benchmarks/compare/Causes.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <cmath>
 

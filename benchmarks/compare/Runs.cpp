@@ -5,7 +5,7 @@
 #include "support/Files.h"
 #include "support/Text.h"
 #include "triage/Inputs.h"
-#include "triage/Store.h"
+#include "triage/store/Store.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -17,7 +17,7 @@ namespace accfuzz::bench {
 
 /// Empties the folder, unless its run has finished.
 static bool needsRun(const std::string &folder) {
-  if (Usage::load(folder))
+  if (sys::fs::exists(folder + "/usage.json"))
     return false;
   std::ignore = sys::fs::remove_directories(folder);
   orFail(makeFolder(folder));
@@ -25,28 +25,47 @@ static bool needsRun(const std::string &folder) {
   return true;
 }
 
-/// Only a build with line coverage writes the profile.
-static std::pair<Usage, int> measure(const std::string &folder,
-                                     const std::string &command) {
-  sys::ProcessInfo process = startShell(
-      folder, "export LLVM_PROFILE_FILE=$PWD/lines%c%m.profraw; exec " +
-                  command + " > log 2>&1");
-  Usage usage = Usage::watch(process.Pid);
-  return {usage, waitFor(process).status};
+static double now() {
+  return std::chrono::duration<double>(
+             std::chrono::system_clock::now().time_since_epoch())
+      .count();
+}
+
+/// Runs a fuzzer, and gives the contents of `usage.json`, which marks a run as
+/// finished. Only a build with line coverage writes the profile.
+static json::Object measure(const std::string &folder,
+                            const std::string &command) {
+  double began = now();
+  ProcessEnd end =
+      startShell(folder,
+                 "export LLVM_PROFILE_FILE=$PWD/lines%c%m.profraw; exec " +
+                     command + " > log 2>&1")
+          .wait();
+  return json::Object{{"began", began},
+                      {"seconds", now() - began},
+                      {"cpuSeconds", end.cpuSeconds},
+                      {"status", end.signal ? 2 : end.status}};
+}
+
+static double usageOf(const std::string &folder, StringRef key) {
+  return orFail(parseJson(orFail(readFile(folder + "/usage.json"))))
+      .getAsObject()
+      ->getNumber(key)
+      .value_or(0);
 }
 
 void runAccfuzz(const std::string &folder, const Setup &setup) {
   if (!needsRun(folder))
     return;
-  auto [usage, status] = measure(
+  json::Object usage = measure(
       folder,
-      formatv("{0}/accfuzz fuzz --from-scratch --time {1}s --jobs {2} "
-              "--seed {3} --out .{4}",
+      formatv("{0}/accfuzz fuzz --from-scratch --time {1}s --jobs {2} --seed "
+              "{3} --out .{4}",
               shellQuoted(setup.programs), setup.seconds, setup.jobs,
               setup.seed, setup.runs ? " --runs " + utostr(setup.runs) : ""));
-  if (status != 0 && status != 1)
+  if (usage.getInteger("status") > 1)
     fail("the campaign failed: see " + folder + "/log");
-  usage.save(folder);
+  orFail(writeFile(folder + "/usage.json", prettyJson(std::move(usage))));
 }
 
 /// A chunk a file, since libFuzzer does badly with one large seed.
@@ -89,18 +108,15 @@ void runBaseline(const std::string &folder, const Setup &setup) {
   // No -seed: fork mode would give the same one to each of its jobs. Its status
   // is that of the last job, which may have crashed. Symbolizing would take
   // time from fuzzing.
-  Usage usage =
-      measure(
-          folder,
-          formatv("env TMPDIR=. UBSAN_OPTIONS=symbolize=0 {0}=counts "
-                  "{1}/accfuzz_baseline corpus "
-                  "-fork={2} -max_total_time={3} -artifact_prefix=crashes/ "
-                  "-timeout=10 -report_slow_units=1000 -ignore_crashes=1{4}",
-                  BaselineCounts::variable, shellQuoted(setup.programs),
-                  setup.jobs, setup.seconds,
-                  setup.runs ? " -runs=" + utostr(setup.runs) : ""))
-          .first;
-  if (usage.seconds < setup.seconds && !setup.runs)
+  json::Object usage = measure(
+      folder,
+      formatv("env TMPDIR=. UBSAN_OPTIONS=symbolize=0 {0}=counts "
+              "{1}/accfuzz_baseline corpus "
+              "-fork={2} -max_total_time={3} -artifact_prefix=crashes/ "
+              "-timeout=10 -report_slow_units=1000 -ignore_crashes=1{4}",
+              BaselineCounts::variable, shellQuoted(setup.programs), setup.jobs,
+              setup.seconds, setup.runs ? " -runs=" + utostr(setup.runs) : ""));
+  if (usage.getNumber("seconds") < setup.seconds && !setup.runs)
     fail("the baseline ended early: see " + folder + "/log");
 
   // In order of time, so that each finding keeps the first file that showed it.
@@ -110,7 +126,7 @@ void runBaseline(const std::string &folder, const Setup &setup) {
     orFail(writeFile(formatv("{0}/ordered/text_fuzzer-{1,0+8}", folder, index),
                      orFail(readFile(file.second))));
   runShell(folder, "accfuzz triage ordered --out triaged > triage.log 2>&1", 2);
-  usage.save(folder);
+  orFail(writeFile(folder + "/usage.json", prettyJson(std::move(usage))));
 }
 
 static void sortSightings(Run &run) {
@@ -125,20 +141,21 @@ static bool stopsTheBaseline(const Finding &finding) {
 }
 
 Run readBaseline(const std::string &folder) {
-  Run run{.usage = Usage::load(folder)};
+  Run run{.cpuSeconds = usageOf(folder, "cpuSeconds")};
+  double began = usageOf(folder, "began");
   BaselineCounts counts;
   orFail(readFile(folder + "/counts"))
       .copy(reinterpret_cast<char *>(&counts), sizeof(counts));
-  run.statistics.seconds = run.usage->seconds;
+  run.statistics.seconds = usageOf(folder, "seconds");
   run.statistics.targets["roundtrip"] = {
       {"cases", counts.cases},
       {"valid", counts.valid},
-      {"microseconds", run.usage->cpuSeconds * 1e6}};
+      {"microseconds", run.cpuSeconds * 1e6}};
   run.opsPerValidCase = static_cast<double>(counts.ops) / counts.valid;
 
   std::map<std::string, double> secondsByContents;
   for (const auto &[time, path] : crashFiles(folder)) {
-    secondsByContents.emplace(orFail(readFile(path)), time - run.usage->began);
+    secondsByContents.emplace(orFail(readFile(path)), time - began);
     ++run.reports;
   }
   CampaignRecord triaged =
@@ -165,9 +182,11 @@ Run readBaseline(const std::string &folder) {
 
 Run readCampaign(const std::string &folder) {
   CampaignRecord record = orFail(CampaignRecord::read(folder, warn));
-  Run run{.reports = record.findings.size(),
-          .statistics = record.statistics,
-          .usage = Usage::load(folder)};
+  Run run{.reports = record.findings.size(), .statistics = record.statistics};
+  run.cpuSeconds = (run.statistics.total("microseconds") +
+                    record.statistics.overhead["supervisor"]["microseconds"] +
+                    record.statistics.overhead["triage"]["microseconds"]) /
+                   1e6;
   // All but a few cases of this target are valid.
   run.opsPerValidCase =
       run.count("roundtrip", "ops") / run.count("roundtrip", "cases");
@@ -175,13 +194,6 @@ Run readCampaign(const std::string &folder) {
     run.sightings.push_back({finding.signature, finding.foundAfter});
   sortSightings(run);
   return run;
-}
-
-double Run::count(const std::string &target, const std::string &column) const {
-  auto row = statistics.targets.find(target);
-  return row != statistics.targets.end() && row->second.contains(column)
-             ? row->second.at(column)
-             : 0;
 }
 
 } // namespace accfuzz::bench

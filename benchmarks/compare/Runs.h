@@ -3,8 +3,7 @@
 #ifndef ACCFUZZ_BENCHMARKS_COMPARE_RUNS_H
 #define ACCFUZZ_BENCHMARKS_COMPARE_RUNS_H
 
-#include "benchmarks/compare/Usage.h"
-#include "triage/Statistics.h"
+#include "triage/store/Statistics.h"
 
 namespace accfuzz::bench {
 
@@ -34,10 +33,13 @@ struct Run {
   /// The baseline has the one target `roundtrip`.
   Statistics statistics;
   double opsPerValidCase = 0;
-  std::optional<Usage> usage;
+  /// Of all its processes.
+  double cpuSeconds = 0;
 
   /// Zero if the run has no such count.
-  double count(const std::string &target, const std::string &column) const;
+  double count(const std::string &target, const std::string &column) const {
+    return Statistics::Table(statistics.targets)[target][column];
+  }
 };
 
 Run readBaseline(const std::string &folder);

@@ -1,5 +1,5 @@
 #include "benchmarks/Bench.h"
-#include "benchmarks/compare/Report.h"
+#include "benchmarks/compare/Causes.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <cmath>
@@ -35,16 +35,13 @@ static double share(const Run &run, StringRef part, StringRef whole) {
 
 /// The peak in each quarter of the run, which shows whether it is flat.
 static std::string showMemory(const Run &run) {
-  if (!run.usage || run.usage->workerMegabytes.size() < 4)
-    return "-";
-  const std::vector<double> &samples = run.usage->workerMegabytes;
-  Row peaks;
-  for (size_t quarter = 0; quarter < 4; ++quarter)
-    peaks.push_back(show(
-        "{0:F0}", *std::max_element(
-                      samples.begin() + quarter * samples.size() / 4,
-                      samples.begin() + (quarter + 1) * samples.size() / 4)));
-  return join(peaks, ", ");
+  std::array<int64_t, 4> peaks = {};
+  for (const Statistics::Moment &moment : run.statistics.timeline) {
+    int64_t &peak =
+        peaks[std::min(3.0, 4 * moment.seconds / run.statistics.seconds)];
+    peak = std::max(peak, moment.megabytes);
+  }
+  return peaks[3] ? join(map_range(peaks, itostr), ", ") : "-";
 }
 
 static std::string mainTable(ArrayRef<Contender> contenders,
@@ -61,9 +58,8 @@ static std::string mainTable(ArrayRef<Contender> contenders,
 
   add("seconds",
       [](const Run &run) { return show("{0:F0}", run.statistics.seconds); });
-  add("CPU-seconds", [](const Run &run) {
-    return run.usage ? show("{0:F0}", run.usage->cpuSeconds) : "-";
-  });
+  add("CPU-seconds",
+      [](const Run &run) { return show("{0:F0}", run.cpuSeconds); });
   add("distinct confirmed causes",
       [&](const Run &run) { return utostr(causes.times(run).size()); });
   add("time to find the cause of every `syntax` and `verifier` sample",
@@ -129,15 +125,13 @@ static std::string lossTable(const Contender &ours) {
       [](const Run &run) {
         return share(run, "restartMicroseconds", "microseconds");
       });
-  add("workers' time on cases that a fault cut short, and on naming known "
-      "faults",
-      "{0:P1}", [](const Run &run) {
+  add("workers' time on cases that a fault cut short", "{0:P1}",
+      [](const Run &run) {
         return share(run, "knownMicroseconds", "microseconds");
       });
   add("CPU time outside the workers: start-up, triage and reduction", "{0:P1}",
       [](const Run &run) {
-        return 1 - run.statistics.total("microseconds") / 1e6 /
-                       (run.usage ? run.usage->cpuSeconds : 0);
+        return 1 - run.statistics.total("microseconds") / 1e6 / run.cpuSeconds;
       });
   return markdownTable(rows);
 }

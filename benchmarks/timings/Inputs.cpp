@@ -2,7 +2,7 @@
 
 #include "benchmarks/Bench.h"
 #include "support/Files.h"
-#include "triage/Store.h"
+#include "triage/store/Store.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;

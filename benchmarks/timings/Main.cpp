@@ -4,7 +4,7 @@
 #include "benchmarks/timings/Inputs.h"
 #include "support/Files.h"
 #include "support/Text.h"
-#include "triage/Store.h"
+#include "triage/store/Store.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
@@ -113,14 +113,17 @@ static Timing measure(const Job &job, unsigned size,
   orFail(makeFolder(folder));
   if (job.writeInput)
     job.writeInput(folder, size);
-  Exit exit = waitFor(startShell(
-      folder,
-      formatv("N={0} exec timeout {1} bash -eo pipefail -c {2} &> log", size,
-              limit + (job.isCampaign ? size : 0), shellQuoted(job.command))));
+  ProcessEnd exit =
+      startShell(
+          folder,
+          formatv("N={0} exec timeout {1} bash -eo pipefail -c {2} &> log",
+                  size, limit + (job.isCampaign ? size : 0),
+                  shellQuoted(job.command)))
+          .wait();
   Timing timing{.size = static_cast<double>(size)};
   if (exit.status == timedOut) {
     timing.failure = formatv("stopped after {0} s", limit.getValue());
-  } else if (exit.status < 0 || exit.status > job.worstStatus) {
+  } else if (exit.signal || exit.status > job.worstStatus) {
     timing.failure = "failed";
     warn(job.name + " failed: see " + folder + "/log");
   } else {

@@ -3,10 +3,10 @@
 
 #include "corpus/Corpus.h"
 #include "fuzzers/Target.h"
-#include "generators/TextMutator.h"
+#include "generators/mutate/Mutations.h"
 #include "oracles/acc/Acc.h"
-#include "support/Child.h"
 #include "support/Files.h"
+#include "support/Isolated.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -60,18 +60,16 @@ static std::vector<std::string> seedsFor(Session &session,
   erase_if(inputs, [&](const std::string &input) {
     return input.size() > target.maxInputSize();
   });
-  forEachIsolated(
-      inputs.size(), Limits(),
-      [&](size_t i) -> json::Value {
-        ArrayRef<uint8_t> bytes = arrayRefFromStringRef(inputs[i]);
-        return judge(session, decodeInput(session.grammar, target.input, bytes),
-                     decodePlan(session, target, bytes))
-            .faults.empty();
-      },
-      [&](size_t i, Expected<json::Value> isClean) {
-        if (expectedToOptional(std::move(isClean)) == json::Value(true))
-          seeds.push_back(inputs[i]);
-      });
+  auto isClean = [&](size_t i) {
+    ArrayRef<uint8_t> bytes = arrayRefFromStringRef(inputs[i]);
+    return judge(session, decodeInput(session.grammar, target.input, bytes),
+                 decodePlan(session, target, bytes))
+        .faults.empty();
+  };
+  for (auto [input, result] :
+       zip(inputs, mapIsolated(inputs.size(), Limits(), isClean)))
+    if (expectedToOptional(std::move(result)) == true)
+      seeds.push_back(input);
   return seeds;
 }
 

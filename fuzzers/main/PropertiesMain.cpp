@@ -23,7 +23,7 @@ int main(int argc, char **argv) {
       targets.push_back(&target);
 
   Session session(accDialect());
-  llvm::StringSet<> known = replayKnownFaults(session);
+  llvm::StringSet<> known = knownSignatures(session);
   bool allHold = true;
   for (const Target *target : targets)
     allHold &= rc::check(target->name.str(),

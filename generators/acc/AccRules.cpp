@@ -1,8 +1,8 @@
 #include "generators/acc/AccRules.h"
 
-#include "generators/Atomics.h"
-#include "generators/Embedded.h"
 #include "generators/acc/Pairings.h"
+#include "generators/grammar/Embedded.h"
+#include "generators/syntax/Atomics.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace accfuzz {
@@ -101,7 +101,7 @@ const Rules &accRules() {
 
 const Grammar &accGrammar() {
   static const std::unique_ptr<Grammar> grammar =
-      cantFail(Grammar::load(embeddedGrammars().at("acc.json"), accRules()));
+      Grammar::load(embeddedGrammars().at("acc.grammar"), accRules());
   return *grammar;
 }
 

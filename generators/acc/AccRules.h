@@ -3,7 +3,7 @@
 #ifndef ACCFUZZ_GENERATORS_ACC_ACCRULES_H
 #define ACCFUZZ_GENERATORS_ACC_ACCRULES_H
 
-#include "generators/Grammar.h"
+#include "generators/grammar/Grammar.h"
 
 namespace accfuzz {
 

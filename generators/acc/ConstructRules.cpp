@@ -1,8 +1,8 @@
 /// Which clauses go together on loops, routines and the other constructs.
 
-#include "generators/Clauses.h"
 #include "generators/Generator.h"
 #include "generators/acc/AccRules.h"
+#include "generators/case/Clauses.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSet.h"
 

@@ -1,10 +1,10 @@
 /// Data entry and exit ops, paired as front ends pair them.
 
-#include "generators/Attributes.h"
-#include "generators/Clauses.h"
 #include "generators/Generator.h"
 #include "generators/acc/AccRules.h"
 #include "generators/acc/Pairings.h"
+#include "generators/case/Clauses.h"
+#include "generators/syntax/Attributes.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 

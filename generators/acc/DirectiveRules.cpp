@@ -1,9 +1,9 @@
 /// How to spell each of the dialect's `custom<…>` directives.
 
-#include "generators/Clauses.h"
-#include "generators/Speller.h"
-#include "generators/Tokens.h"
 #include "generators/acc/AccRules.h"
+#include "generators/case/Clauses.h"
+#include "generators/case/Speller.h"
+#include "generators/case/Tokens.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 

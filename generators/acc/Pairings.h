@@ -4,7 +4,7 @@
 #define ACCFUZZ_GENERATORS_ACC_PAIRINGS_H
 
 #include "generators/Choices.h"
-#include "generators/Grammar.h"
+#include "generators/grammar/Grammar.h"
 
 namespace accfuzz {
 

@@ -1,6 +1,6 @@
 #include "generators/fortran/ClauseText.h"
 
-#include "generators/Clauses.h"
+#include "generators/case/Clauses.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

@@ -4,7 +4,7 @@
 #ifndef ACCFUZZ_GENERATORS_FORTRAN_CLAUSETEXT_H
 #define ACCFUZZ_GENERATORS_FORTRAN_CLAUSETEXT_H
 
-#include "generators/Case.h"
+#include "generators/case/Case.h"
 
 namespace accfuzz::fortran {
 

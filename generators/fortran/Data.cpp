@@ -1,7 +1,7 @@
 /// Data clauses, and the directives that take them.
 
-#include "generators/Attributes.h"
 #include "generators/fortran/Translator.h"
+#include "generators/syntax/Attributes.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"

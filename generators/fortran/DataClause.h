@@ -3,7 +3,7 @@
 #ifndef ACCFUZZ_GENERATORS_FORTRAN_DATACLAUSE_H
 #define ACCFUZZ_GENERATORS_FORTRAN_DATACLAUSE_H
 
-#include "generators/Case.h"
+#include "generators/case/Case.h"
 
 namespace accfuzz::fortran {
 

@@ -1,9 +1,9 @@
 /// The clauses that several directives share, except map clauses.
 
-#include "generators/Attributes.h"
 #include "generators/omp/Lists.h"
 #include "generators/omp/OmpRules.h"
 #include "generators/omp/RuleHelpers.h"
+#include "generators/syntax/Attributes.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;

@@ -1,7 +1,7 @@
 /// Kinds of malformed IR that omp's printers cannot write. Each is one rule, so
 /// that a verifier which accepts it is blamed once, whatever the op.
 
-#include "generators/Tokens.h"
+#include "generators/case/Tokens.h"
 #include "generators/omp/Lists.h"
 #include "generators/omp/OmpRules.h"
 #include "generators/omp/RuleHelpers.h"

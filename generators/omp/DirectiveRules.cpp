@@ -1,7 +1,7 @@
 /// How to spell each of the dialect's `custom<…>` directives.
 
-#include "generators/Speller.h"
-#include "generators/Tokens.h"
+#include "generators/case/Speller.h"
+#include "generators/case/Tokens.h"
 #include "generators/omp/Lists.h"
 #include "generators/omp/OmpRules.h"
 #include "generators/omp/RuleHelpers.h"

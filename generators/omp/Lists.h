@@ -3,7 +3,7 @@
 #ifndef ACCFUZZ_GENERATORS_OMP_LISTS_H
 #define ACCFUZZ_GENERATORS_OMP_LISTS_H
 
-#include "generators/Case.h"
+#include "generators/case/Case.h"
 
 namespace accfuzz::omp {
 

@@ -1,7 +1,7 @@
 #include "generators/omp/OmpRules.h"
 
-#include "generators/Atomics.h"
-#include "generators/Embedded.h"
+#include "generators/grammar/Embedded.h"
+#include "generators/syntax/Atomics.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace accfuzz {
@@ -33,7 +33,7 @@ const Rules &ompRules() {
 
 const Grammar &ompGrammar() {
   static const std::unique_ptr<Grammar> grammar =
-      cantFail(Grammar::load(embeddedGrammars().at("omp.json"), ompRules()));
+      Grammar::load(embeddedGrammars().at("omp.grammar"), ompRules());
   return *grammar;
 }
 

@@ -3,7 +3,7 @@
 #ifndef ACCFUZZ_GENERATORS_OMP_OMPRULES_H
 #define ACCFUZZ_GENERATORS_OMP_OMPRULES_H
 
-#include "generators/Grammar.h"
+#include "generators/grammar/Grammar.h"
 
 namespace accfuzz {
 

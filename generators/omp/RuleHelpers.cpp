@@ -1,7 +1,7 @@
 #include "generators/omp/RuleHelpers.h"
 
-#include "generators/Attributes.h"
 #include "generators/omp/Lists.h"
+#include "generators/syntax/Attributes.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 

@@ -286,6 +286,7 @@ void Nest::writeFrom(Function &out, size_t depth, const Iteration &outer,
       writeBranchLoop(out, count, counted);
     } else {
       std::vector<Value> indices;
+      indices.reserve(loop.ranges.size());
       for (const Range &range : loop.ranges)
         indices.push_back(out.fresh(range.type));
       out.line(Substitute("$0($1):", out.freshBlock(), argumentsOf(indices)));

@@ -1,7 +1,7 @@
 #ifndef ACCFUZZ_ORACLES_ACC_ACC_H
 #define ACCFUZZ_ORACLES_ACC_ACC_H
 
-#include "oracles/Session.h"
+#include "oracles/core/Verdict.h"
 
 namespace accfuzz {
 
@@ -9,13 +9,17 @@ namespace accfuzz {
 const LinkedDialect &accDialect();
 
 const PassRules &accPassRules();
-std::vector<llvm::StringRef> accTraitsOf(const Case &source);
-constexpr llvm::StringRef privatizedTrait = "a privatized variable",
-                          negativeStepTrait = "a negative step";
-bool isTraitOfConstruct(llvm::StringRef name);
-void callAccAccessors(Inspection &inspection);
-void callAccQueries(Inspection &inspection);
-void callAccBuilders(Construction &construction);
+std::vector<InputFeature> accFeaturesOf(const Case &source);
+constexpr llvm::StringRef privatizedFeature = "a privatized variable",
+                          negativeStepFeature = "a negative step";
+void callAccAccessors(AccessorTest &test);
+void callAccQueries(AccessorTest &test);
+void callAccBuilders(BuilderTest &test);
+
+class AccessorTest;
+
+/// The part of the `queries` oracle that calls `Dialect/OpenACC/Utils`.
+void callAccUtilities(AccessorTest &test);
 
 } // namespace accfuzz
 

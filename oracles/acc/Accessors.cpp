@@ -1,6 +1,6 @@
 /// What each of the acc ops' hand-written getters should return.
 
-#include "generators/Clauses.h"
+#include "generators/case/Clauses.h"
 #include "oracles/acc/Acc.h"
 #include "oracles/acc/ClauseGetters.h"
 #include "llvm/ADT/StringExtras.h"
@@ -24,7 +24,7 @@ const std::string &cppFor(DeviceType device) {
   return name;
 }
 
-static Answer intendedAnswer(const Inspection &inspection,
+static Answer intendedAnswer(const AccessorTest &test,
                              ArrayRef<const Clause *> clauses, StringRef device,
                              Part part, StringRef kind) {
   bool hasKeyword = false;
@@ -36,7 +36,7 @@ static Answer intendedAnswer(const Inspection &inspection,
   ArrayRef<ValueId> operands = entry ? entry->operands : ArrayRef<ValueId>();
   bool hasDevnum = entry && entry->devnum;
   Attribute value = entry && !entry->value.empty()
-                        ? inspection.subject.session->attribute(entry->value)
+                        ? test.subject.session->attribute(entry->value)
                         : Attribute();
   switch (part) {
   case Part::Keyword:
@@ -44,12 +44,12 @@ static Answer intendedAnswer(const Inspection &inspection,
   case Part::Operand:
     for (auto [index, operand] : llvm::enumerate(operands))
       if (kind.empty() || entry->kinds[index] == kind)
-        return inspection.value(operand);
+        return test.value(operand);
     return Value();
   case Part::Operands:
-    return inspection.values(operands.drop_front(hasDevnum));
+    return test.values(operands.drop_front(hasDevnum));
   case Part::Devnum:
-    return hasDevnum ? inspection.value(operands[0]) : Value();
+    return hasDevnum ? test.value(operands[0]) : Value();
   case Part::Number:
     return value ? std::optional(cast<IntegerAttr>(value).getInt())
                  : std::nullopt;
@@ -59,14 +59,14 @@ static Answer intendedAnswer(const Inspection &inspection,
   llvm_unreachable("unknown part");
 }
 
-void expectForEachDevice(Inspection &inspection,
-                         const Inspection::Question &question,
+void expectForEachDevice(AccessorTest &test,
+                         const AccessorTest::Question &question,
                          ArrayRef<StringRef> names, Part part,
                          function_ref<Answer(std::optional<DeviceType>)> ask,
                          StringRef kind) {
   SmallVector<const Clause *, 2> clauses;
   for (StringRef name : names)
-    if (const Clause *clause = inspection.intent.clause(name))
+    if (const Clause *clause = test.intent.clause(name))
       clauses.push_back(clause);
   auto expectOne = [&](StringRef keyword, std::optional<DeviceType> device) {
     // A malformed clause has no right answer, but must not crash a getter.
@@ -79,12 +79,12 @@ void expectForEachDevice(Inspection &inspection,
             return entry.device == keyword;
           });
     if (mentions < 2)
-      expected = intendedAnswer(inspection, clauses, keyword, part, kind);
-    Inspection::Question asked = question;
+      expected = intendedAnswer(test, clauses, keyword, part, kind);
+    AccessorTest::Question asked = question;
     asked.arguments = cppFor(device.value_or(DeviceType::None));
-    return inspection.expect(asked, expected, [&] { return ask(device); });
+    return test.expect(asked, expected, [&] { return ask(device); });
   };
-  for (const std::string &keyword : inspection.subject.session->grammar.devices)
+  for (const std::string &keyword : test.subject.session->grammar.devices)
     if (!expectOne(keyword, deviceNamed(keyword)))
       return;
   expectOne("none", std::nullopt);
@@ -92,8 +92,8 @@ void expectForEachDevice(Inspection &inspection,
 
 /// For a getter that takes nothing.
 #define EXPECT(method, expected)                                               \
-  inspection.expect({#method, "op." #method "()", {}, true}, Answer(expected), \
-                    [&] { return toAnswer(op.method()); })
+  test.expect({#method, "op." #method "()", {}, true}, Answer(expected),       \
+              [&] { return toAnswer(op.method()); })
 
 static bool says(const Op &op, StringRef property, StringRef keyword) {
   const AttrSpec *spec = op.spec->attribute(property);
@@ -105,10 +105,10 @@ static bool says(const Op &op, StringRef property, StringRef keyword) {
 
 /// A construct's data operands are its data clauses', with or without those
 /// that privatize: the dialect's ops differ in that.
-static void expectDataOperands(Inspection &inspection,
+static void expectDataOperands(AccessorTest &test,
                                function_ref<unsigned()> count,
                                function_ref<Value(unsigned)> operandAt) {
-  const Op &op = inspection.intent;
+  const Op &op = test.intent;
   Values all;
   for (auto [spec, group] : llvm::zip(op.spec->operands, op.operands))
     if (llvm::is_contained({"reductionOperands", "privateOperands",
@@ -121,60 +121,58 @@ static void expectDataOperands(Inspection &inspection,
     intended = all;
 
   using Number = std::optional<int64_t>;
-  if (!inspection.expect(
+  if (!test.expect(
           {"getNumDataOperands", "int64_t(op.getNumDataOperands())", {}, true},
           Number(intended.size()), [&] { return Number(count()); }))
     return;
   for (auto [index, id] : llvm::enumerate(intended))
-    inspection.expect({"getDataOperand", "op.getDataOperand($0)",
-                       std::to_string(index), true},
-                      inspection.value(id), [&] { return operandAt(index); });
+    test.expect({"getDataOperand", "op.getDataOperand($0)",
+                 std::to_string(index), true},
+                test.value(id), [&] { return operandAt(index); });
 }
 
 template <typename OpT>
-static void callSharedGetters(Inspection &inspection, OpT op) {
-  const Op &intent = inspection.intent;
-  callClauseGetters(inspection, op);
+static void callSharedGetters(AccessorTest &test, OpT op) {
+  const Op &intent = test.intent;
+  callClauseGetters(test, op);
   if constexpr (requires { op.getDataOperand(0); })
     expectDataOperands(
-        inspection, [&] { return op.getNumDataOperands(); },
+        test, [&] { return op.getNumDataOperands(); },
         [&](unsigned index) { return op.getDataOperand(index); });
   // Pointers only where the variable is one, and not a mappable value.
   auto pointer = [](Value value) {
     return acc::isPointerLikeType(value.getType()) ? value : Value();
   };
   if constexpr (requires { op.getVarPtr(); })
-    inspection.expect({"getVarPtr", "Value(op.getVarPtr())"},
-                      pointer(inspection.operand("var")),
-                      [&] { return Value(op.getVarPtr()); });
+    test.expect({"getVarPtr", "Value(op.getVarPtr())"},
+                pointer(test.operand("var")),
+                [&] { return Value(op.getVarPtr()); });
   if constexpr (requires { op.getAccPtr(); })
-    inspection.expect({"getAccPtr", "Value(op.getAccPtr())"},
-                      pointer(intent.results.empty()
-                                  ? inspection.operand("accVar")
-                                  : inspection.value(intent.results[0])),
-                      [&] { return Value(op.getAccPtr()); });
+    test.expect({"getAccPtr", "Value(op.getAccPtr())"},
+                pointer(intent.results.empty() ? test.operand("accVar")
+                                               : test.value(intent.results[0])),
+                [&] { return Value(op.getAccPtr()); });
   if constexpr (requires { op.getConstructId(); })
-    inspection.expect({"getConstructId", "op.getConstructId()", {}, true}, true,
-                      [&] {
-                        return acc::stringifyConstruct(op.getConstructId()) ==
-                               "acc_construct_" + intent.name.substr(4);
-                      });
+    test.expect({"getConstructId", "op.getConstructId()", {}, true}, true, [&] {
+      return acc::stringifyConstruct(op.getConstructId()) ==
+             "acc_construct_" + intent.name.substr(4);
+    });
   if constexpr (requires { op.getBody(); })
     if (!intent.regions[0].empty())
-      inspection.expect(
+      test.expect(
           {"getBody", "&op.getBody() == &op->getRegion(0).front()", {}, true},
           true, [&] { return &op.getBody() == &op->getRegion(0).front(); });
 }
 
-static void callLoopGetters(Inspection &inspection, acc::LoopOp op) {
-  const Op &loop = inspection.intent;
+static void callLoopGetters(AccessorTest &test, acc::LoopOp op) {
+  const Op &loop = test.intent;
   EXPECT(isLoopLike, !loop.group("lowerbound").empty());
   EXPECT(isContainerLike, loop.group("lowerbound").empty());
   for (unsigned i = 0; i <= acc::getMaxEnumValForGangArgType(); ++i) {
     auto kind = static_cast<acc::GangArgType>(i);
     StringRef name = acc::stringifyGangArgType(kind);
     expectForEachDevice(
-        inspection,
+        test,
         {"getGangValue",
          ("op.getGangValue(acc::GangArgType::" + name + ", $0)").str()},
         {"gang"}, Part::Operand,
@@ -184,7 +182,7 @@ static void callLoopGetters(Inspection &inspection, acc::LoopOp op) {
         },
         name);
   }
-  if (!defectsOf(inspection.subject.source, loop).empty())
+  if (!defectsOf(test.subject.source, loop).empty())
     return;
 
   EXPECT(hasDefaultGangWorkerVector,
@@ -200,14 +198,13 @@ static void callLoopGetters(Inspection &inspection, acc::LoopOp op) {
     return std::nullopt;
   };
   using Number = std::optional<int64_t>;
-  for (const std::string &keyword :
-       inspection.subject.session->grammar.devices) {
+  for (const std::string &keyword : test.subject.session->grammar.devices) {
     DeviceType device = deviceNamed(keyword);
     std::optional<acc::LoopParMode> own = modeFor(keyword);
-    inspection.expect(
+    test.expect(
         {"hasParallelismFlag", "op.hasParallelismFlag($0)", cppFor(device)},
         own.has_value(), [&] { return op.hasParallelismFlag(device); });
-    inspection.expect(
+    test.expect(
         {"getDefaultOrDeviceTypeParallelism",
          "int64_t(op.getDefaultOrDeviceTypeParallelism($0))", cppFor(device)},
         Number(static_cast<int64_t>(own.value_or(*modeFor("none")))), [&] {
@@ -217,9 +214,9 @@ static void callLoopGetters(Inspection &inspection, acc::LoopOp op) {
   }
 }
 
-static void callRoutineGetters(Inspection &inspection, acc::RoutineOp op) {
+static void callRoutineGetters(AccessorTest &test, acc::RoutineOp op) {
   expectForEachDevice(
-      inspection,
+      test,
       {"getBindNameValue",
        "[&] { auto name = op.getBindNameValue($0); return name ? std::visit("
        "[](Attribute each) { return each; }, *name) : Attribute(); }()"},
@@ -232,8 +229,7 @@ static void callRoutineGetters(Inspection &inspection, acc::RoutineOp op) {
       });
 }
 
-static void callCaptureGetters(Inspection &inspection,
-                               acc::AtomicCaptureOp op) {
+static void callCaptureGetters(AccessorTest &test, acc::AtomicCaptureOp op) {
   auto child = [&](StringRef name) -> Operation * {
     for (Operation &inner : op.getRegion().front())
       if (inner.getName().getStringRef() == name)
@@ -241,12 +237,11 @@ static void callCaptureGetters(Inspection &inspection,
     return nullptr;
   };
   auto expectChild = [&](StringRef method, StringRef name, auto get) {
-    inspection.expect({method, ("bool(op." + method + "())").str()},
-                      child(name) != nullptr, [&] {
-                        Operation *got = std::invoke(get, op);
-                        return got == child(name) ? got != nullptr
-                                                  : !child(name);
-                      });
+    test.expect({method, ("bool(op." + method + "())").str()},
+                child(name) != nullptr, [&] {
+                  Operation *got = std::invoke(get, op);
+                  return got == child(name) ? got != nullptr : !child(name);
+                });
   };
   expectChild("getAtomicReadOp", "acc.atomic.read",
               &acc::AtomicCaptureOp::getAtomicReadOp);
@@ -256,12 +251,11 @@ static void callCaptureGetters(Inspection &inspection,
               &acc::AtomicCaptureOp::getAtomicUpdateOp);
 }
 
-void callAccAccessors(Inspection &inspection) {
-  const Op &intent = inspection.intent;
-  TypeSwitch<Operation *>(inspection.op)
+void callAccAccessors(AccessorTest &test) {
+  const Op &intent = test.intent;
+  TypeSwitch<Operation *>(test.op)
       .Case<ACC_DATA_CLAUSE_OPS, ACC_COMPUTE_LOOP_AND_DATA_CONSTRUCT_OPS,
-            acc::RoutineOp>(
-          [&](auto op) { callSharedGetters(inspection, op); });
+            acc::RoutineOp>([&](auto op) { callSharedGetters(test, op); });
 
   auto isClause = [&](StringRef keyword) {
     return says(intent, "dataClause", keyword);
@@ -269,17 +263,16 @@ void callAccAccessors(Inspection &inspection) {
   auto isModified = [&](StringRef keyword) {
     return says(intent, "modifiers", keyword);
   };
-  TypeSwitch<Operation *>(inspection.op)
-      .Case([&](acc::LoopOp op) { callLoopGetters(inspection, op); })
-      .Case([&](acc::RoutineOp op) { callRoutineGetters(inspection, op); })
-      .Case(
-          [&](acc::AtomicCaptureOp op) { callCaptureGetters(inspection, op); })
+  TypeSwitch<Operation *>(test.op)
+      .Case([&](acc::LoopOp op) { callLoopGetters(test, op); })
+      .Case([&](acc::RoutineOp op) { callRoutineGetters(test, op); })
+      .Case([&](acc::AtomicCaptureOp op) { callCaptureGetters(test, op); })
       .Case([&](acc::AtomicUpdateOp op) {
-        inspection.expect(
-            {"getFirstOp",
-             "op.getFirstOp() == &op.getRegion().front().front()"},
-            true,
-            [&] { return op.getFirstOp() == &op.getRegion().front().front(); });
+        test.expect({"getFirstOp",
+                     "op.getFirstOp() == &op.getRegion().front().front()"},
+                    true, [&] {
+                      return op.getFirstOp() == &op.getRegion().front().front();
+                    });
       })
       .Case([&](acc::CopyinOp op) {
         EXPECT(isCopyinReadonly,

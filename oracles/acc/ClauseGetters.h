@@ -4,7 +4,7 @@
 #define ACCFUZZ_ORACLES_ACC_CLAUSEGETTERS_H
 
 #include "mlir/Dialect/OpenACC/OpenACC.h"
-#include "oracles/Inspection.h"
+#include "oracles/core/AccessorTest.h"
 
 namespace accfuzz {
 
@@ -18,7 +18,7 @@ enum class Part { Keyword, Operand, Operands, Devnum, Number, Name };
 /// Calls a getter with each device type, and with none: the overload without
 /// one means `DeviceType::None`. `kind` selects among a gang's arguments.
 void expectForEachDevice(
-    Inspection &inspection, const Inspection::Question &question,
+    AccessorTest &test, const AccessorTest::Question &question,
     llvm::ArrayRef<llvm::StringRef> clauses, Part part,
     llvm::function_ref<Answer(std::optional<mlir::acc::DeviceType>)> ask,
     llvm::StringRef kind = {});
@@ -31,7 +31,7 @@ inline Answer toAnswer(mlir::OperandRange values) { return ValueList(values); }
 #define ACCFUZZ_GETTER(method, clause, part)                                   \
   if constexpr (requires { op.method(mlir::acc::DeviceType::None); })          \
   expectForEachDevice(                                                         \
-      inspection,                                                              \
+      test,                                                                    \
       {#method, (part) == Part::Operands ? "SmallVector<Value>(op." #method    \
                                            "($0))"                             \
                                          : "op." #method "($0)"},              \
@@ -40,7 +40,7 @@ inline Answer toAnswer(mlir::OperandRange values) { return ValueList(values); }
       })
 
 template <typename OpT>
-void callClauseGetters(Inspection &inspection, OpT op) {
+void callClauseGetters(AccessorTest &test, OpT op) {
   ACCFUZZ_GETTER(hasAsyncOnly, "async", Part::Keyword);
   ACCFUZZ_GETTER(getAsyncValue, "async", Part::Operand);
   ACCFUZZ_GETTER(hasWaitOnly, "wait", Part::Keyword);

@@ -7,7 +7,7 @@ using namespace mlir;
 
 namespace accfuzz {
 
-void HelperCall::announce(Construction &construction, StringRef method,
+void HelperCall::announce(BuilderTest &test, StringRef method,
                           StringRef arguments) const {
   std::string code = "{\n";
   auto declare = [&](StringRef type, StringRef name, auto value) {
@@ -25,21 +25,20 @@ void HelperCall::announce(Construction &construction, StringRef method,
       return "acc::GangArgType::" + acc::stringifyGangArgType(kind).str();
     });
   });
-  declare("auto", "values", [&] { return construction.cppFor(values); });
-  declare("bool", "devnum", [&] { return construction.cppFor(devnum); });
-  declare("Attribute", "attribute",
-          [&] { return construction.cppFor(attribute); });
+  declare("auto", "values", [&] { return test.cppFor(values); });
+  declare("bool", "devnum", [&] { return test.cppFor(devnum); });
+  declare("Attribute", "attribute", [&] { return test.cppFor(attribute); });
   code += ("  built." + method + "(&context, " + arguments + ");\n}").str();
 
   SmallVector<StringRef> members = rule->members();
   llvm::erase_if(members, [&](StringRef member) {
     return (member == rule->keywordOnly) != isKeywordOnly;
   });
-  construction.step(method, code, members);
+  test.step(method, code, members);
 }
 
 /// The calls that make one clause, in the order that its arrays must have.
-static std::deque<HelperCall> callsFor(Construction &construction,
+static std::deque<HelperCall> callsFor(BuilderTest &test,
                                        const Clause &clause) {
   // `addDeviceType` takes one device type, and always takes one.
   bool takesLists = clause.rule->name != "device_type";
@@ -48,7 +47,7 @@ static std::deque<HelperCall> callsFor(Construction &construction,
   for (ClauseEntry entry : clause.entries) {
     acc::DeviceType device = deviceNamed(std::exchange(entry.device, {}));
     bool joins = takesLists && !calls.empty() && entry == previous &&
-                 !construction.choices.oneIn(4);
+                 !test.choices.oneIn(4);
     previous = entry;
     if (joins) {
       calls.back().devices.push_back(device);
@@ -57,23 +56,22 @@ static std::deque<HelperCall> callsFor(Construction &construction,
     calls.push_back({.rule = clause.rule,
                      .devices = {device},
                      .isKeywordOnly = entry.isKeywordOnly(),
-                     .values = construction.values(entry.operands),
+                     .values = test.values(entry.operands),
                      .devnum = entry.devnum});
     for (const std::string &kind : entry.kinds)
       calls.back().kinds.push_back(*acc::symbolizeGangArgType(kind));
     if (!entry.value.empty())
-      calls.back().attribute =
-          construction.subject.session->attribute(entry.value);
+      calls.back().attribute = test.subject.session->attribute(entry.value);
   }
   for (HelperCall &call : calls)
     if (takesLists && call.devices == ArrayRef(acc::DeviceType::None) &&
-        !construction.choices.oneIn(4))
+        !test.choices.oneIn(4))
       call.devices.clear();
   return calls;
 }
 
 /// Ops with no device types keep `async` and `wait` in these members instead.
-static void addPlainQueues(Construction &construction,
+static void addPlainQueues(BuilderTest &test,
                            std::vector<std::deque<HelperCall>> &pending,
                            SmallVector<StringRef> &members) {
   static const ClauseRule async{
@@ -82,15 +80,15 @@ static void addPlainQueues(Construction &construction,
                                .keywordOnly = "wait",
                                .operands = "waitOperands",
                                .devnum = "waitDevnum"};
-  const Op &op = construction.intent;
+  const Op &op = test.intent;
   for (const ClauseRule *rule : {&async, &wait}) {
     if (!op.spec->operandIndex(rule->operands) ||
         !op.spec->attribute(rule->keywordOnly))
       continue;
     llvm::append_range(members, rule->members());
-    ValueList values = construction.values(op.group(rule->devnum));
+    ValueList values = test.values(op.group(rule->devnum));
     bool hasDevnum = !values.empty();
-    values.append(construction.values(op.group(rule->operands)));
+    values.append(test.values(op.group(rule->operands)));
     if (!values.empty() || !op.property(rule->keywordOnly).empty())
       pending.push_back(
           {{rule, {}, values.empty(), values, hasDevnum, {}, {}}});
@@ -98,21 +96,21 @@ static void addPlainQueues(Construction &construction,
 }
 
 void addClausesAgain(
-    Construction &construction, const OdsOps &ops,
+    BuilderTest &test, const OdsOps &ops,
     function_ref<void(Operation *, const HelperCall &)> apply) {
   std::vector<std::deque<HelperCall>> pending;
   SmallVector<StringRef> members;
-  for (const Clause &clause : construction.intent.clauses) {
+  for (const Clause &clause : test.intent.clauses) {
     llvm::append_range(members, clause.rule->members());
     if (!clause.entries.empty())
-      pending.push_back(callsFor(construction, clause));
+      pending.push_back(callsFor(test, clause));
   }
-  addPlainQueues(construction, pending, members);
+  addPlainQueues(test, pending, members);
 
-  construction.expect("clone", "", construction.meant(), [&] {
-    Operation *built = cloneWithout(construction, ops, members);
+  test.expect("clone", "", test.meant(), [&] {
+    Operation *built = cloneWithout(test, ops, members);
     while (!pending.empty()) {
-      auto next = pending.begin() + construction.choices.below(pending.size());
+      auto next = pending.begin() + test.choices.below(pending.size());
       apply(built, next->front());
       next->pop_front();
       if (next->empty())

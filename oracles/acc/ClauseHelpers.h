@@ -1,11 +1,11 @@
-/// Adds an op's clauses one at a time with the `add…` helpers that its class
-/// has, as Clang's lowering does.
+/// Calls into the acc builders. An op's clauses are added one at a time with
+/// the `add…` helpers that its class has, as Clang's lowering does.
 
 #ifndef ACCFUZZ_ORACLES_ACC_CLAUSEHELPERS_H
 #define ACCFUZZ_ORACLES_ACC_CLAUSEHELPERS_H
 
-#include "oracles/OdsBuilders.h"
 #include "oracles/acc/ClauseGetters.h"
+#include "oracles/core/OdsBuilders.h"
 
 namespace accfuzz {
 
@@ -20,28 +20,27 @@ struct HelperCall {
   llvm::SmallVector<mlir::acc::GangArgType> kinds;
   mlir::Attribute attribute;
 
-  /// Tells the construction what is about to be called.
-  void announce(Construction &construction, llvm::StringRef method,
+  /// Tells the test what is about to be called.
+  void announce(BuilderTest &test, llvm::StringRef method,
                 llvm::StringRef arguments) const;
 };
 
 /// Clears the op's clauses in a copy, and has `apply` add them again in a
 /// random order.
 void addClausesAgain(
-    Construction &construction, const OdsOps &ops,
+    BuilderTest &test, const OdsOps &ops,
     llvm::function_ref<void(mlir::Operation *, const HelperCall &)> apply);
 
 #define ACCFUZZ_HELPER(clause, keywordOnly, method, ...)                       \
   if constexpr (requires { built.method(&context, __VA_ARGS__); })             \
     if (call.rule->name == (clause) && call.isKeywordOnly == (keywordOnly)) {  \
-      call.announce(construction, #method, #__VA_ARGS__);                      \
+      call.announce(test, #method, #__VA_ARGS__);                              \
       built.method(&context, __VA_ARGS__);                                     \
       return;                                                                  \
     }
 
 template <typename OpT>
-void applyHelper(Construction &construction, OpT built,
-                 const HelperCall &call) {
+void applyHelper(BuilderTest &test, OpT built, const HelperCall &call) {
   using namespace mlir;
   [[maybe_unused]] MLIRContext &context = *built.getContext();
   [[maybe_unused]] const auto &[rule, devices, isKeywordOnly, values, devnum,
@@ -81,12 +80,16 @@ void applyHelper(Construction &construction, OpT built,
 #undef ACCFUZZ_HELPER
 
 template <typename OpT>
-void callClauseHelpers(Construction &construction, const OdsOps &ops) {
-  addClausesAgain(construction, ops,
+void callClauseHelpers(BuilderTest &test, const OdsOps &ops) {
+  addClausesAgain(test, ops,
                   [&](mlir::Operation *built, const HelperCall &call) {
-                    applyHelper(construction, llvm::cast<OpT>(built), call);
+                    applyHelper(test, llvm::cast<OpT>(built), call);
                   });
 }
+
+const OdsOps &accOdsOps();
+void callDataBuilders(BuilderTest &test);
+void callRecipeBuilders(BuilderTest &test);
 
 } // namespace accfuzz
 

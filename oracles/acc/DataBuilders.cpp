@@ -2,7 +2,7 @@
 /// from its entry op's accessors.
 
 #include "mlir/Dialect/OpenACC/OpenACC.h"
-#include "oracles/acc/Builders.h"
+#include "oracles/acc/ClauseHelpers.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -13,19 +13,18 @@ namespace accfuzz {
 constexpr StringRef inferringBuilders = "data op builders that infer varType";
 
 /// What a short builder means. They all give the op's own data clause.
-static Op shortForm(Construction &construction, bool withName) {
+static Op shortForm(BuilderTest &test, bool withName) {
   Op expected =
-      construction.meant({"accVar", "var", "bounds", "structured", "implicit"});
+      test.meant({"accVar", "var", "bounds", "structured", "implicit"});
   if (withName)
     expected.setProperty("name", "\"v\"");
-  if (Value var = construction.operand("var")) {
+  if (Value var = test.operand("var")) {
     auto pointer = dyn_cast<acc::PointerLikeType>(var.getType());
     Type held = pointer ? pointer.getElementType() : var.getType();
     if (held)
-      expected.setProperty("varType",
-                           construction.subject.session->textOf(held));
+      expected.setProperty("varType", test.subject.session->textOf(held));
     if (!expected.results.empty())
-      expected.results = Values(construction.intent.group("var"));
+      expected.results = Values(test.intent.group("var"));
   }
   return expected;
 }
@@ -37,10 +36,10 @@ static Op without(Op op, ArrayRef<StringRef> properties) {
 }
 
 template <typename ExitOp>
-static Op exitOf(Construction &construction) {
-  const Op &entry = construction.intent;
-  Op exit = Op::blank(
-      *construction.subject.session->grammar.op(ExitOp::getOperationName()));
+static Op exitOf(BuilderTest &test) {
+  const Op &entry = test.intent;
+  Op exit =
+      Op::blank(*test.subject.session->grammar.op(ExitOp::getOperationName()));
   exit.setGroup("accVar", entry.results);
   for (StringRef group : {"var", "bounds", "asyncOperands"})
     exit.setGroup(group, Values(entry.group(group)));
@@ -48,42 +47,41 @@ static Op exitOf(Construction &construction) {
                          "structured", "implicit", "name"})
     if (exit.spec->attribute(name))
       exit.setProperty(name, entry.property(name).str());
-  exit.setProperty("dataClause", construction.subject.session->textOf(
-                                     construction.op->getAttr("dataClause")));
+  exit.setProperty("dataClause", test.subject.session->textOf(
+                                     test.op->getAttr("dataClause")));
   return exit;
 }
 
 #define EXPECT_EXIT(ExitOp, ...)                                               \
-  ACCFUZZ_EXPECT_BUILT(construction, "exit op built from its entry op",        \
-                       exitOf<ExitOp>(construction),                           \
-                       ExitOp::create(builder, loc, __VA_ARGS__,               \
-                                      op.getBounds(), op.getAsyncOperands(),   \
-                                      op.getAsyncOperandsDeviceTypeAttr(),     \
-                                      op.getAsyncOnlyAttr(),                   \
-                                      op.getDataClause(), op.getStructured(),  \
-                                      op.getImplicit(), op.getNameAttr()))
+  ACCFUZZ_EXPECT_BUILT(                                                        \
+      test, "exit op built from its entry op", exitOf<ExitOp>(test),           \
+      ExitOp::create(builder, loc, __VA_ARGS__, op.getBounds(),                \
+                     op.getAsyncOperands(),                                    \
+                     op.getAsyncOperandsDeviceTypeAttr(),                      \
+                     op.getAsyncOnlyAttr(), op.getDataClause(),                \
+                     op.getStructured(), op.getImplicit(), op.getNameAttr()))
 
 template <typename OpT>
-static void callEntryBuilders(Construction &construction, OpT op) {
+static void callEntryBuilders(BuilderTest &test, OpT op) {
+  ACCFUZZ_EXPECT_BUILT(test, inferringBuilders, shortForm(test, false),
+                       OpT::create(builder, loc, op.getVar(),
+                                   op.getStructured(), op.getImplicit(),
+                                   op.getBounds()));
+  ACCFUZZ_EXPECT_BUILT(test, inferringBuilders, shortForm(test, true),
+                       OpT::create(builder, loc, op.getVar(),
+                                   op.getStructured(), op.getImplicit(),
+                                   Twine("v"), op.getBounds()));
   ACCFUZZ_EXPECT_BUILT(
-      construction, inferringBuilders, shortForm(construction, false),
-      OpT::create(builder, loc, op.getVar(), op.getStructured(),
-                  op.getImplicit(), op.getBounds()));
-  ACCFUZZ_EXPECT_BUILT(
-      construction, inferringBuilders, shortForm(construction, true),
-      OpT::create(builder, loc, op.getVar(), op.getStructured(),
-                  op.getImplicit(), Twine("v"), op.getBounds()));
-  ACCFUZZ_EXPECT_BUILT(
-      construction, "entry op builder without modifiers",
-      without(construction.meant(), {"modifiers", "recipe"}),
+      test, "entry op builder without modifiers",
+      without(test.meant(), {"modifiers", "recipe"}),
       OpT::create(builder, loc, op.getType(), op.getVar(), op.getVarType(),
                   op.getVarPtrPtr(), op.getBounds(), op.getAsyncOperands(),
                   op.getAsyncOperandsDeviceTypeAttr(), op.getAsyncOnlyAttr(),
                   op.getDataClause(), op.getStructured(), op.getImplicit(),
                   op.getNameAttr()));
   ACCFUZZ_EXPECT_BUILT(
-      construction, "entry op builder without recipe",
-      without(construction.meant(), {"recipe"}),
+      test, "entry op builder without recipe",
+      without(test.meant(), {"recipe"}),
       OpT::create(builder, loc, op.getType(), op.getVar(), op.getVarType(),
                   op.getVarPtrPtr(), op.getBounds(), op.getAsyncOperands(),
                   op.getAsyncOperandsDeviceTypeAttr(), op.getAsyncOnlyAttr(),
@@ -106,68 +104,58 @@ static void callEntryBuilders(Construction &construction, OpT op) {
 }
 
 template <typename OpT>
-static void callExitBuilders(Construction &construction, OpT op) {
-  Op unnamed = shortForm(construction, false),
-     named = shortForm(construction, true);
+static void callExitBuilders(BuilderTest &test, OpT op) {
+  Op unnamed = shortForm(test, false), named = shortForm(test, true);
   if constexpr (requires { op.getVar(); }) {
-    ACCFUZZ_EXPECT_BUILT(construction, inferringBuilders, unnamed,
+    ACCFUZZ_EXPECT_BUILT(test, inferringBuilders, unnamed,
                          OpT::create(builder, loc, op.getAccVar(), op.getVar(),
                                      op.getStructured(), op.getImplicit(),
                                      op.getBounds()));
-    ACCFUZZ_EXPECT_BUILT(construction, inferringBuilders, named,
+    ACCFUZZ_EXPECT_BUILT(test, inferringBuilders, named,
                          OpT::create(builder, loc, op.getAccVar(), op.getVar(),
                                      op.getStructured(), op.getImplicit(),
                                      Twine("v"), op.getBounds()));
   } else {
-    ACCFUZZ_EXPECT_BUILT(construction, "short exit op builders", unnamed,
+    ACCFUZZ_EXPECT_BUILT(test, "short exit op builders", unnamed,
                          OpT::create(builder, loc, op.getAccVar(),
                                      op.getStructured(), op.getImplicit(),
                                      op.getBounds()));
-    ACCFUZZ_EXPECT_BUILT(construction, "short exit op builders", named,
+    ACCFUZZ_EXPECT_BUILT(test, "short exit op builders", named,
                          OpT::create(builder, loc, op.getAccVar(),
                                      op.getStructured(), op.getImplicit(),
                                      Twine("v"), op.getBounds()));
   }
 }
 
-static void callBoundsBuilders(Construction &construction,
-                               acc::DataBoundsOp op) {
+static void callBoundsBuilders(BuilderTest &test, acc::DataBoundsOp op) {
   if (op.getExtent())
     ACCFUZZ_EXPECT_BUILT(
-        construction, "DataBoundsOp::build(extent)",
-        construction.meant({"extent"}),
+        test, "DataBoundsOp::build(extent)", test.meant({"extent"}),
         acc::DataBoundsOp::create(builder, loc, op.getExtent()));
   if (op.getUpperbound())
-    ACCFUZZ_EXPECT_BUILT(
-        construction, "DataBoundsOp::build(lowerbound, upperbound)",
-        construction.meant({"lowerbound", "upperbound"}),
-        acc::DataBoundsOp::create(builder, loc, op.getLowerbound(),
-                                  op.getUpperbound()));
+    ACCFUZZ_EXPECT_BUILT(test, "DataBoundsOp::build(lowerbound, upperbound)",
+                         test.meant({"lowerbound", "upperbound"}),
+                         acc::DataBoundsOp::create(builder, loc,
+                                                   op.getLowerbound(),
+                                                   op.getUpperbound()));
 }
 
-static void callDeclareExitBuilder(Construction &construction,
-                                   acc::DeclareEnterOp op) {
-  Op exit =
-      Op::blank(*construction.subject.session->grammar.op("acc.declare_exit"));
-  exit.setGroup("token", construction.intent.results);
+static void callDeclareExitBuilder(BuilderTest &test, acc::DeclareEnterOp op) {
+  Op exit = Op::blank(*test.subject.session->grammar.op("acc.declare_exit"));
+  exit.setGroup("token", test.intent.results);
   exit.setGroup("dataClauseOperands",
-                Values(construction.intent.group("dataClauseOperands")));
-  ACCFUZZ_EXPECT_BUILT(construction, "declare_exit built from declare_enter",
-                       exit,
+                Values(test.intent.group("dataClauseOperands")));
+  ACCFUZZ_EXPECT_BUILT(test, "declare_exit built from declare_enter", exit,
                        acc::DeclareExitOp::create(builder, loc, op.getToken(),
                                                   op.getDataClauseOperands()));
 }
 
-void callDataBuilders(Construction &construction) {
-  TypeSwitch<Operation *>(construction.op)
-      .Case<ACC_DATA_ENTRY_OPS>(
-          [&](auto op) { callEntryBuilders(construction, op); })
-      .Case<ACC_DATA_EXIT_OPS>(
-          [&](auto op) { callExitBuilders(construction, op); })
-      .Case([&](acc::DataBoundsOp op) { callBoundsBuilders(construction, op); })
-      .Case([&](acc::DeclareEnterOp op) {
-        callDeclareExitBuilder(construction, op);
-      });
+void callDataBuilders(BuilderTest &test) {
+  TypeSwitch<Operation *>(test.op)
+      .Case<ACC_DATA_ENTRY_OPS>([&](auto op) { callEntryBuilders(test, op); })
+      .Case<ACC_DATA_EXIT_OPS>([&](auto op) { callExitBuilders(test, op); })
+      .Case([&](acc::DataBoundsOp op) { callBoundsBuilders(test, op); })
+      .Case([&](acc::DeclareEnterOp op) { callDeclareExitBuilder(test, op); });
 }
 
 } // namespace accfuzz

@@ -1,6 +1,6 @@
 #include "mlir/Dialect/OpenACC/OpenACC.h"
-#include "oracles/OdsBuilders.h"
-#include "oracles/acc/Builders.h"
+#include "oracles/acc/ClauseHelpers.h"
+#include "oracles/core/OdsBuilders.h"
 
 const accfuzz::OdsOps &accfuzz::accOdsOps() {
   static const OdsOps ops{

@@ -1,9 +1,8 @@
 /// What the free functions in `OpenACC.h` should return, by their comments.
 
 #include "mlir/Dialect/OpenACC/OpenACC.h"
-#include "oracles/Inspection.h"
 #include "oracles/acc/Acc.h"
-#include "oracles/acc/Utilities.h"
+#include "oracles/core/AccessorTest.h"
 
 using namespace mlir;
 
@@ -11,36 +10,36 @@ namespace accfuzz {
 
 /// `Result` converts the result, here and in the report's C++.
 #define EXPECT(function, Result, expected)                                     \
-  inspection.expect(                                                           \
-      {"acc::" #function, std::is_same_v<Result, ValueList>                    \
-                              ? "SmallVector<Value>(acc::" #function "(op))"   \
-                              : #Result "(acc::" #function "(op))"},           \
-      Answer(expected), [&] { return Result(acc::function(op)); })
+  test.expect({"acc::" #function, std::is_same_v<Result, ValueList>            \
+                                      ? "SmallVector<Value>(acc::" #function   \
+                                        "(op))"                                \
+                                      : #Result "(acc::" #function "(op))"},   \
+              Answer(expected), [&] { return Result(acc::function(op)); })
 
-static void callDataClauseQueries(Inspection &inspection) {
-  Operation *op = inspection.op;
-  const Op &intent = inspection.intent;
+static void callDataClauseQueries(AccessorTest &test) {
+  Operation *op = test.op;
+  const Op &intent = test.intent;
   bool isData = intent.spec->attribute("dataClause");
   bool isEntry = isData && !intent.results.empty();
   auto group = [&](StringRef name) {
-    return isData ? inspection.values(intent.group(name)) : ValueList();
+    return isData ? test.values(intent.group(name)) : ValueList();
   };
   auto property = [&](StringRef name) {
-    return isData ? inspection.property(name) : Attribute();
+    return isData ? test.property(name) : Attribute();
   };
   auto pointer = [](Value value) {
     return value && acc::isPointerLikeType(value.getType()) ? value : Value();
   };
 
-  Value var = inspection.operand("var");
-  Value accVar = isEntry ? op->getResult(0) : inspection.operand("accVar");
+  Value var = test.operand("var");
+  Value accVar = isEntry ? op->getResult(0) : test.operand("accVar");
   auto varType = cast_or_null<TypeAttr>(property("varType"));
   EXPECT(getVar, Value, var);
   EXPECT(getVarPtr, Value, pointer(var));
   EXPECT(getVarType, Type, varType ? varType.getValue() : Type());
   EXPECT(getAccVar, Value, accVar);
   EXPECT(getAccPtr, Value, pointer(accVar));
-  EXPECT(getVarPtrPtr, Value, inspection.operand("varPtrPtr"));
+  EXPECT(getVarPtrPtr, Value, test.operand("varPtrPtr"));
   EXPECT(getBounds, ValueList, group("bounds"));
   EXPECT(getAsyncOperands, ValueList, group("asyncOperands"));
   EXPECT(getAsyncOperandsDeviceType, Attribute,
@@ -49,17 +48,17 @@ static void callDataClauseQueries(Inspection &inspection) {
   EXPECT(getRecipe, Attribute, property("recipe"));
 
   auto name = cast_or_null<StringAttr>(property("name"));
-  inspection.expect(
-      {"acc::getVarName", "acc::getVarName(op) == op.getName()"}, true, [&] {
-        return acc::getVarName(op) ==
-               (name ? std::optional(name.getValue()) : std::nullopt);
-      });
+  test.expect({"acc::getVarName", "acc::getVarName(op) == op.getName()"}, true,
+              [&] {
+                return acc::getVarName(op) ==
+                       (name ? std::optional(name.getValue()) : std::nullopt);
+              });
 
   // These two are documented for entry ops, and for ops that are no data ops.
   if (isData && !isEntry)
     return;
   EXPECT(getImplicitFlag, bool, isData &&intent.property("implicit") == "true");
-  inspection.expect(
+  test.expect(
       {"acc::getDataClause", "acc::getDataClause(op) == op.getDataClause()"},
       true, [&] {
         auto stored = op->getAttrOfType<acc::DataClauseAttr>("dataClause");
@@ -68,16 +67,16 @@ static void callDataClauseQueries(Inspection &inspection) {
       });
 }
 
-void callAccQueries(Inspection &inspection) {
-  callDataClauseQueries(inspection);
-  callAccUtilities(inspection);
-  Operation *op = inspection.op;
-  const Op &intent = inspection.intent;
+void callAccQueries(AccessorTest &test) {
+  callDataClauseQueries(test);
+  callAccUtilities(test);
+  Operation *op = test.op;
+  const Op &intent = test.intent;
 
-  ValueList operands = inspection.values(intent.group("dataClauseOperands"));
+  ValueList operands = test.values(intent.group("dataClauseOperands"));
   // Both functions list the same ops, so one finding covers an omission.
   if (EXPECT(getDataOperands, ValueList, operands) && !operands.empty())
-    inspection.expect(
+    test.expect(
         {"acc::getMutableDataOperands",
          "SmallVector<Value>(acc::getMutableDataOperands(op).getAsOperandRange("
          "))"},

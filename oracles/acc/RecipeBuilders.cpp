@@ -1,7 +1,7 @@
 /// `createAndPopulate` makes a valid recipe of the type asked for, or declines.
 
 #include "mlir/Dialect/OpenACC/OpenACC.h"
-#include "oracles/acc/Builders.h"
+#include "oracles/acc/ClauseHelpers.h"
 
 using namespace mlir;
 
@@ -28,11 +28,11 @@ static StringRef findFlaw(Operation *recipe, Type type, size_t boundCount) {
 }
 
 template <typename RecipeOp>
-static void populate(Construction &construction, StringRef typeCode, Type type,
+static void populate(BuilderTest &test, StringRef typeCode, Type type,
                      StringRef boundsCode, ValueRange bounds) {
-  if (llvm::StringSet<> *called = construction.subject.session->calledMethods)
+  if (llvm::StringSet<> *called = test.subject.session->calledMethods)
     called->insert(RecipeOp::getOperationName().str() + "::createAndPopulate");
-  construction.expectValid(
+  test.expectValid(
       "createAndPopulate",
       ("builder.setInsertionPointToStart(module->getBody());\nauto built = " +
        llvm::getTypeName<RecipeOp>() +
@@ -40,24 +40,23 @@ static void populate(Construction &construction, StringRef typeCode, Type type,
        ", \"v\", " + boundsCode + ");")
           .str(),
       [&] {
-        return RecipeOp::createAndPopulate(construction.builder,
-                                           construction.loc, "populated", type,
-                                           "v", bounds)
+        return RecipeOp::createAndPopulate(test.builder, test.loc, "populated",
+                                           type, "v", bounds)
             .value_or(RecipeOp())
             .getOperation();
       },
       [&](Operation *recipe) { return findFlaw(recipe, type, bounds.size()); });
 }
 
-static void derivePrivateRecipe(Construction &construction,
+static void derivePrivateRecipe(BuilderTest &test,
                                 acc::FirstprivateRecipeOp op) {
-  construction.expectValid(
+  test.expectValid(
       "createAndPopulate from a firstprivate recipe",
       "auto built = acc::PrivateRecipeOp::createAndPopulate(builder, loc, "
       "\"populated\", op);",
       [&] {
-        return acc::PrivateRecipeOp::createAndPopulate(
-                   construction.builder, construction.loc, "populated", op)
+        return acc::PrivateRecipeOp::createAndPopulate(test.builder, test.loc,
+                                                       "populated", op)
             .value_or(acc::PrivateRecipeOp())
             .getOperation();
       },
@@ -75,22 +74,21 @@ static void derivePrivateRecipe(Construction &construction,
       });
 }
 
-void callRecipeBuilders(Construction &construction) {
-  Operation *op = construction.op;
+void callRecipeBuilders(BuilderTest &test) {
+  Operation *op = test.op;
   if (isa<acc::PrivateOp, acc::FirstprivateOp>(op)) {
-    Type type = construction.operand("var").getType();
-    ValueList bounds = construction.values(construction.intent.group("bounds"));
+    Type type = test.operand("var").getType();
+    ValueList bounds = test.values(test.intent.group("bounds"));
     (isa<acc::PrivateOp>(op)
          ? populate<acc::PrivateRecipeOp>
-         : populate<acc::FirstprivateRecipeOp>)(construction,
-                                                "op.getVar().getType()", type,
-                                                "op.getBounds()", bounds);
+         : populate<acc::FirstprivateRecipeOp>)(test, "op.getVar().getType()",
+                                                type, "op.getBounds()", bounds);
   } else if (auto recipe = dyn_cast<acc::PrivateRecipeOp>(op)) {
-    populate<acc::PrivateRecipeOp>(construction, "op.getType()",
-                                   recipe.getType(), "{}", {});
+    populate<acc::PrivateRecipeOp>(test, "op.getType()", recipe.getType(), "{}",
+                                   {});
   } else if (auto recipe = dyn_cast<acc::FirstprivateRecipeOp>(op);
-             recipe && op->getParentOp() == construction.subject.module.get()) {
-    derivePrivateRecipe(construction, recipe);
+             recipe && op->getParentOp() == test.subject.module.get()) {
+    derivePrivateRecipe(test, recipe);
   }
 }
 

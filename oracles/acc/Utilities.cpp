@@ -1,13 +1,13 @@
 /// What the functions in `OpenACCUtils.h` and `OpenACCUtilsLoop.h` should do,
 /// by their comments. Front ends call these; no pass reaches all of them.
 
-#include "oracles/acc/Utilities.h"
+#include "oracles/acc/Acc.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/OpenACC/OpenACCUtils.h"
 #include "mlir/Dialect/OpenACC/OpenACCUtilsLoop.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
-#include "oracles/Inspection.h"
+#include "oracles/core/AccessorTest.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Regex.h"
 
@@ -15,14 +15,14 @@ using namespace mlir;
 
 namespace accfuzz {
 
-static void askForEnclosingConstruct(Inspection &inspection) {
-  Operation *op = inspection.op, *expected = op->getParentOp();
+static void askForEnclosingConstruct(AccessorTest &test) {
+  Operation *op = test.op, *expected = op->getParentOp();
   std::string code = "op->getParentOp()";
   for (; expected &&
          !isa<acc::ParallelOp, acc::SerialOp, acc::KernelsOp>(expected);
        expected = expected->getParentOp())
     code += "->getParentOp()";
-  inspection.expect(
+  test.expect(
       {"acc::getEnclosingComputeOp",
        "acc::getEnclosingComputeOp(*op->getParentRegion()) == $0", code},
       true, [&] {
@@ -42,18 +42,18 @@ static std::optional<acc::VariableTypeCategory> categoryOf(Type type) {
   return std::nullopt;
 }
 
-static void askAboutVariable(Inspection &inspection, Value var) {
+static void askAboutVariable(AccessorTest &test, Value var) {
   std::optional<Answer> category;
   if (auto expected = categoryOf(var.getType()))
     category = std::optional(static_cast<int64_t>(*expected));
-  inspection.expect(
+  test.expect(
       {"acc::getTypeCategory", "int64_t(acc::getTypeCategory(op.getVar()))"},
       category, [&] {
         return std::optional(static_cast<int64_t>(acc::getTypeCategory(var)));
       });
 
   // Any type that a recipe can have must give a name that needs no quotes.
-  inspection.expect(
+  test.expect(
       {"acc::getRecipeName",
        "llvm::Regex(\"^[a-z][A-Za-z0-9_.]*$\").match(acc::getRecipeName("
        "acc::RecipeKind::private_recipe, op.getVar().getType()))"},
@@ -66,13 +66,13 @@ static void askAboutVariable(Inspection &inspection, Value var) {
       });
 }
 
-static void askAboutEntry(Inspection &inspection) {
-  Operation *op = inspection.op;
-  Attribute name = inspection.property("name");
+static void askAboutEntry(AccessorTest &test) {
+  Operation *op = test.op;
+  Attribute name = test.property("name");
   if (auto given = op->getAttrOfType<acc::VarNameAttr>("acc.var_name"))
     name = StringAttr::get(op->getContext(), given.getName());
   if (name)
-    inspection.expect(
+    test.expect(
         {"acc::getVariableName", "Attribute(StringAttr::get(&context, "
                                  "acc::getVariableName(op->getResult(0))))"},
         name, [&] {
@@ -80,15 +80,15 @@ static void askAboutEntry(Inspection &inspection) {
               op->getContext(), acc::getVariableName(op->getResult(0))));
         });
 
-  auto recipe = cast_or_null<SymbolRefAttr>(inspection.property("recipe"));
+  auto recipe = cast_or_null<SymbolRefAttr>(test.property("recipe"));
   if (!recipe)
     return;
   Operation *target = SymbolTable::lookupNearestSymbolFrom(op, recipe);
   if (!target || target->getName().getStringRef().ends_with(".recipe"))
-    inspection.expect({"acc::isValidSymbolUse",
-                       "acc::isValidSymbolUse(op, op.getRecipeAttr())"},
-                      target != nullptr,
-                      [&] { return acc::isValidSymbolUse(op, recipe); });
+    test.expect({"acc::isValidSymbolUse",
+                 "acc::isValidSymbolUse(op, op.getRecipeAttr())"},
+                target != nullptr,
+                [&] { return acc::isValidSymbolUse(op, recipe); });
 }
 
 /// Gives the last range of `op` constant bounds, so that its count folds. The
@@ -123,7 +123,7 @@ static bool isPlainLoop(acc::LoopOp loop) {
          loop.getNumResults() == 0 && isa<acc::YieldOp>(body.back());
 }
 
-static void convertToParallelLoop(Inspection &inspection, acc::LoopOp loop) {
+static void convertToParallelLoop(AccessorTest &test, acc::LoopOp loop) {
   if (!isPlainLoop(loop))
     return;
   std::optional<ArrayRef<bool>> inclusive = loop.getInclusiveUpperbound();
@@ -141,23 +141,23 @@ static void convertToParallelLoop(Inspection &inspection, acc::LoopOp loop) {
           cast<acc::LoopOp>(OpBuilder(scratch->getRegion(0)).clone(*loop));
       std::string bounds = llvm::formatv(
           "/*lower=*/{0}, /*upper=*/{1}, /*step=*/{2}", lower, upper, step);
-      inspection.expect(
-          {"acc::convertACCLoopToSCFParallel",
-           "(" EXPANSION_OF(COUNT_ITERATIONS) ")($0)", bounds},
-          std::optional(count),
-          [&] { return std::optional(COUNT_ITERATIONS(lower, upper, step)); });
+      test.expect({"acc::convertACCLoopToSCFParallel",
+                   "(" EXPANSION_OF(COUNT_ITERATIONS) ")($0)", bounds},
+                  std::optional(count), [&] {
+                    return std::optional(COUNT_ITERATIONS(lower, upper, step));
+                  });
     }
 }
 
-void callAccUtilities(Inspection &inspection) {
-  askForEnclosingConstruct(inspection);
-  const Op &intent = inspection.intent;
-  if (Value var = inspection.operand("var"))
-    askAboutVariable(inspection, var);
+void callAccUtilities(AccessorTest &test) {
+  askForEnclosingConstruct(test);
+  const Op &intent = test.intent;
+  if (Value var = test.operand("var"))
+    askAboutVariable(test, var);
   if (intent.spec->attribute("dataClause") && !intent.results.empty())
-    askAboutEntry(inspection);
-  if (auto loop = dyn_cast<acc::LoopOp>(inspection.op))
-    convertToParallelLoop(inspection, loop);
+    askAboutEntry(test);
+  if (auto loop = dyn_cast<acc::LoopOp>(test.op))
+    convertToParallelLoop(test, loop);
 }
 
 } // namespace accfuzz

@@ -4,7 +4,7 @@
 #include "mlir/Conversion/OpenMPToLLVM/ConvertOpenMPToLLVM.h"
 #include "mlir/Dialect/OpenMP/Transforms/Passes.h"
 #include "mlir/IR/Dialect.h"
-#include "oracles/Passes.h"
+#include "oracles/core/PassRules.h"
 
 // The dialect class alone: its ops' header takes many seconds to compile.
 #include "mlir/Dialect/OpenMP/OpenMPOpsDialect.h.inc"
@@ -22,8 +22,6 @@ static void registerPasses() {
   mlir::registerPass([] { return mlir::createConvertOpenMPToLLVMPass(); });
 }
 
-static PassContract contractOf(StringRef, const Execution &) { return {}; }
-
 /// The greedy rewriter folds and erases dead ops, as `canonicalize` does.
 static std::vector<StringRef> builtOn(StringRef pass) {
   if (llvm::is_contained({"inline", "cse", "sccp"}, passName(pass)))
@@ -31,14 +29,13 @@ static std::vector<StringRef> builtOn(StringRef pass) {
   return {};
 }
 
-static StringRef handlerOf(StringRef pass, StringRef) { return pass; }
-
 const LinkedDialect &ompDialect() {
-  static const PassRules passRules{registerPasses, contractOf, builtOn,
-                                   ompTraitsOf, handlerOf};
+  static const PassRules passRules{builtOn, ompFeaturesOf};
   static const LinkedDialect dialect{.grammar = &ompGrammar(),
                                      .registerDialects = registerDialects,
-                                     .passRules = &passRules};
+                                     .passRules = &passRules,
+                                     .registerPasses = registerPasses,
+                                     .longName = "OpenMP"};
   return dialect;
 }
 

@@ -1,8 +1,9 @@
-/// Compiles a module to machine code in this process.
+/// Lowers a program for the host, and compiles it to machine code.
 
 #ifndef ACCFUZZ_RUNTIME_HOST_JIT_H
 #define ACCFUZZ_RUNTIME_HOST_JIT_H
 
+#include "mlir/IR/BuiltinOps.h"
 #include "llvm/Support/Error.h"
 #include <functional>
 
@@ -20,6 +21,16 @@ void prepareJit();
 
 llvm::Expected<Compiled> compile(mlir::Operation *module,
                                  const std::string &entry);
+
+/// Loads what a program and its lowering may use.
+void loadDialects(mlir::MLIRContext &context);
+
+/// Replaces every acc op by what one thread with one memory would do. This is
+/// the check on the interpreter, so it shares no code with it.
+llvm::LogicalResult makeSequential(mlir::ModuleOp module);
+
+/// MLIR's own passes, for a module without acc ops.
+llvm::LogicalResult lowerToLLVM(mlir::ModuleOp module);
 
 } // namespace accfuzz::host
 

@@ -1,4 +1,4 @@
-#include "runtime/host/Lowering.h"
+#include "runtime/host/Jit.h"
 
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"

@@ -8,7 +8,7 @@
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/Verifier.h"
-#include "runtime/host/Lowering.h"
+#include "runtime/host/Jit.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;

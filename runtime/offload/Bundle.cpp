@@ -1,22 +1,26 @@
 #include "runtime/offload/Bundle.h"
 
-#include "runtime/offload/Embedded.h"
 #include "runtime/offload/compiler/Compiler.h"
 #include "runtime/offload/runner/Checks.h"
 #include "support/Files.h"
+#include "support/Program.h"
 #include "support/Text.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/CRC.h"
-#include "llvm/Support/Compression.h"
-#include "llvm/Support/EndianStream.h"
-#include <absl/strings/str_format.h>
+
+// So that a bundle needs no checkout.
+#define ACCFUZZ_EMBED(name, path)                                              \
+  asm(".pushsection .rodata\n" #name "Begin: .incbin \"" path "\"\n" #name     \
+      "End:\n.popsection");                                                    \
+  extern "C" const char name##Begin[], name##End[]
+
+ACCFUZZ_EMBED(accfuzzRunner, ACCFUZZ_RUNNER);
+ACCFUZZ_EMBED(accfuzzScript, ACCFUZZ_SCRIPT);
 
 namespace accfuzz {
 
 using namespace offload;
 
-/// Spoils the output, or else the first event of a kind, if there is one.
-static bool spoil(Check &check, std::optional<TraceEvent::Kind> kind) {
+/// Corrupts the output, or else the first event of a kind, if there is one.
+static bool corrupt(Check &check, std::optional<TraceEvent::Kind> kind) {
   if (!kind) {
     check.output += "0";
     return true;
@@ -47,7 +51,7 @@ static void plantWrongExpectations(Checks &all) {
       Check check = all.checks[index];
       Program program = all.programs[index];
       if (!program.unsupported.empty() ||
-          (hasKernels && program.kernelCount == 0) || !spoil(check, kind))
+          (hasKernels && program.kernelCount == 0) || !corrupt(check, kind))
         continue;
       check.planted = true;
       all.checks.push_back(std::move(check));
@@ -56,41 +60,29 @@ static void plantWrongExpectations(Checks &all) {
     }
 }
 
-/// LLVM's tar writer needs a file, and does not report a full disk.
-static void appendToTar(std::string &tar, llvm::StringRef name,
-                        llvm::StringRef contents) {
-  constexpr size_t blockSize = 512, checksumPlace = 148;
-  std::string header = "accfuzz-bundle/" + name.str();
-  header.resize(100);
-  // Mode, owner, group, size, time, room for the checksum, and the file's kind.
-  header += absl::StrFormat("0000755 0000000 0000000 %011o %011o %8s0",
-                            contents.size(), 0, "");
-  header.resize(blockSize);
-  header.replace(checksumPlace, 7,
-                 absl::StrFormat("%06o%c", llvm::sum_of(header, 0), 0));
-  (tar += header) += contents;
-  tar.resize(llvm::alignTo(tar.size(), blockSize));
-}
-
-/// gzip frames the same stream as zlib does, with another header and checksum.
-static void writeGzip(llvm::raw_ostream &out, llvm::ArrayRef<uint8_t> data) {
-  constexpr size_t zlibHeader = 2, zlibChecksum = 4;
-  llvm::SmallVector<uint8_t, 0> packed;
-  llvm::compression::zlib::compress(data, packed);
-  out << llvm::StringRef("\x1f\x8b\x08\0\0\0\0\0\0\x03", 10)
-      << llvm::toStringRef(packed)
-             .drop_front(zlibHeader)
-             .drop_back(zlibChecksum);
-  llvm::support::endian::Writer trailer(out, llvm::endianness::little);
-  trailer.write<uint32_t>(llvm::crc32(data));
-  trailer.write<uint32_t>(data.size());
+/// LLVM's own tar writer does not report a full disk.
+static llvm::Expected<std::string> makeArchive(const Checks &all) {
+  TemporaryFolder scratch;
+  if (scratch.path.empty())
+    return llvm::createStringError(scratch.error);
+  for (const auto &[name, contents] : std::map<std::string, std::string>{
+           {"gpu-check", {+accfuzzScriptBegin, +accfuzzScriptEnd}},
+           {"runner", {+accfuzzRunnerBegin, +accfuzzRunnerEnd}},
+           {"checks", encoded(all)}})
+    if (llvm::Error error = writeFile(scratch.path + "/" + name, contents))
+      return error;
+  ProgramRun tar = runProgram(
+      {"/bin/tar", "-czC", scratch.path, "--transform=s,^,accfuzz-bundle/,",
+       "--owner=0", "--group=0", "--mode=755", "gpu-check", "runner", "checks"},
+      "", {600});
+  if (tar.status || tar.signal)
+    return llvm::createStringError("tar failed: " + tar.errors);
+  return std::move(tar.output);
 }
 
 llvm::Expected<BundleSummary> writeBundle(const std::string &path,
                                           llvm::ArrayRef<BundleEntry> entries,
                                           unsigned jobs) {
-  if (!llvm::compression::zlib::isAvailable())
-    return llvm::createStringError("this LLVM was built without zlib");
   std::vector<mlir::Operation *> modules;
   for (const BundleEntry &entry : entries)
     modules.push_back(entry.module);
@@ -110,16 +102,11 @@ llvm::Expected<BundleSummary> writeBundle(const std::string &path,
   plantWrongExpectations(all);
   summary.planted = all.checks.size() - entries.size();
 
-  std::string tar, packed;
-  appendToTar(tar, "gpu-check", gpuCheckScript());
-  appendToTar(tar, "runner", runnerExecutable());
-  appendToTar(tar, "checks", encoded(all));
-  // Two empty blocks end an archive.
-  tar.append(1024, '\0');
-  llvm::raw_string_ostream out(packed);
-  writeGzip(out, llvm::arrayRefFromStringRef(tar));
-  summary.bytes = packed.size();
-  if (llvm::Error error = writeFile(path, packed))
+  llvm::Expected<std::string> archive = makeArchive(all);
+  if (!archive)
+    return archive.takeError();
+  summary.bytes = archive->size();
+  if (llvm::Error error = writeFile(path, *archive))
     return error;
   return summary;
 }
@@ -131,9 +118,15 @@ bool isBundleResults(llvm::StringRef contents) {
 static bool fromJSON(const llvm::json::Value &value,
                      BundleResults::Failure &failure, llvm::json::Path path) {
   llvm::json::ObjectMapper object(value, path);
-  return object && object.map("program", failure.text) &&
+  std::string status;
+  if (!object || !object.map("status", status))
+    return false;
+  for (auto each :
+       {OffloadResult::Status::Faulted, OffloadResult::Status::Hung})
+    if (status == toString(each))
+      failure.status = each;
+  return object.map("program", failure.text) &&
          object.map("label", failure.label) &&
-         object.map("status", failure.status) &&
          object.map("problem", failure.problem);
 }
 

@@ -41,8 +41,8 @@ llvm::Expected<BundleSummary> writeBundle(const std::string &path,
 struct BundleResults {
   struct Failure {
     std::string text, label;
-    /// `finished` if it gave a wrong result, else `faulted` or `hung`.
-    std::string status;
+    /// `Finished` if it gave a wrong result.
+    OffloadResult::Status status = OffloadResult::Status::Finished;
     std::string problem;
   };
 

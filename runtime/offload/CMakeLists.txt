@@ -18,14 +18,13 @@ foreach(target accfuzz_offload_core accfuzz_gpu_runner)
 endforeach()
 
 accfuzz_library(accfuzz_offload SOURCES *.cpp lowering/*.cpp compiler/*.cpp
-  LINK accfuzz_offload_core accfuzz_host_runtime absl::str_format
-       MLIRGPUToLLVMIRTranslation
+  LINK accfuzz_offload_core accfuzz_host_runtime MLIRGPUToLLVMIRTranslation
        MLIRGPUToNVVMTransforms MLIRGPUTransforms MLIRNVVMTarget MLIRNVVMToLLVM)
 
-# Embedded.cpp holds the runner and the script, so a bundle needs no checkout.
+# Bundle.cpp holds the runner and the script, so a bundle needs no checkout.
 set(gpu_check ${PROJECT_SOURCE_DIR}/scripts/gpu-check)
 set(runner ${CMAKE_CURRENT_BINARY_DIR}/accfuzz_gpu_runner)
 add_dependencies(accfuzz_offload accfuzz_gpu_runner)
-set_source_files_properties(Embedded.cpp PROPERTIES
+set_source_files_properties(Bundle.cpp PROPERTIES
   COMPILE_DEFINITIONS "ACCFUZZ_RUNNER=\"${runner}\";ACCFUZZ_SCRIPT=\"${gpu_check}\""
   OBJECT_DEPENDS "${runner};${gpu_check}")

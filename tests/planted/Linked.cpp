@@ -1,10 +1,10 @@
 /// What accfuzz needs to know about the planted dialect beyond its ODS.
 
-#include "generators/Embedded.h"
 #include "generators/acc/AccRules.h"
-#include "oracles/Passes.h"
+#include "generators/grammar/Embedded.h"
 #include "oracles/acc/Acc.h"
 #include "oracles/acc/ClauseHelpers.h"
+#include "oracles/core/PassRules.h"
 #include "tests/planted/Planted.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -27,10 +27,9 @@ static Rules makeRules() {
   return rules;
 }
 
-static void callAccessors(Inspection &inspection) {
-  TypeSwitch<Operation *>(inspection.op).Case<LaunchOp, FenceOp>([&](auto op) {
-    callClauseGetters(inspection, op);
-  });
+static void callAccessors(AccessorTest &test) {
+  TypeSwitch<Operation *>(test.op).Case<LaunchOp, FenceOp>(
+      [&](auto op) { callClauseGetters(test, op); });
 }
 
 static Value getCondition(Operation *op) {
@@ -40,10 +39,9 @@ static Value getCondition(Operation *op) {
   return fence && !isOn("query") ? fence.getCondition() : Value();
 }
 
-static void callQueries(Inspection &inspection) {
-  inspection.expect({"getCondition", "getCondition(op)"},
-                    inspection.operand("condition"),
-                    [&] { return getCondition(inspection.op); });
+static void callQueries(AccessorTest &test) {
+  test.expect({"getCondition", "getCondition(op)"}, test.operand("condition"),
+              [&] { return getCondition(test.op); });
 }
 
 static ScopeOp createScope(OpBuilder &builder, Location loc) {
@@ -55,17 +53,17 @@ static ScopeOp createScope(OpBuilder &builder, Location loc) {
   return scope;
 }
 
-static void callBuilders(Construction &construction) {
+static void callBuilders(BuilderTest &test) {
   static const OdsOps ops{
 #include "PlantedBuilders.inc"
   };
-  callOdsBuilders(construction, ops);
-  TypeSwitch<Operation *>(construction.op)
+  callOdsBuilders(test, ops);
+  TypeSwitch<Operation *>(test.op)
       .Case<LaunchOp, FenceOp>(
-          [&](auto op) { callClauseHelpers<decltype(op)>(construction, ops); })
+          [&](auto op) { callClauseHelpers<decltype(op)>(test, ops); })
       .Case([&](ScopeOp) {
-        ACCFUZZ_EXPECT_BUILT(construction, "createScope",
-                             accfuzz::Op::blank(*construction.intent.spec),
+        ACCFUZZ_EXPECT_BUILT(test, "createScope",
+                             accfuzz::Op::blank(*test.intent.spec),
                              createScope(builder, loc));
       });
 }
@@ -73,14 +71,14 @@ static void callBuilders(Construction &construction) {
 const LinkedDialect &linkedDialect() {
   static const Rules rules = makeRules();
   static const std::unique_ptr<Grammar> grammar =
-      cantFail(Grammar::load(plantedGrammar().at("planted.json"), rules));
+      Grammar::load(plantedGrammar().at("planted.grammar"), rules);
   static const PassRules passRules{
-      registerPasses, accPassRules().contractOf, accPassRules().builtOn,
-      [](const Case &) { return std::vector<StringRef>(); },
-      accPassRules().handlerOf};
-  static const LinkedDialect dialect{grammar.get(), registerDialect,
-                                     callAccessors, callQueries,
-                                     callBuilders,  &passRules};
+      accPassRules().builtOn,
+      [](const Case &) { return std::vector<InputFeature>(); },
+      accPassRules().contractOf};
+  static const LinkedDialect dialect{
+      grammar.get(), registerDialect, callAccessors, callQueries,
+      callBuilders,  &passRules,      registerPasses};
   return dialect;
 }
 

@@ -7,7 +7,7 @@
 #include "mlir/Parser/Parser.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Transforms/Passes.h"
-#include "runtime/host/Lowering.h"
+#include "runtime/host/Jit.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "gtest/gtest.h"
 

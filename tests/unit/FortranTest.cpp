@@ -1,10 +1,10 @@
 #include "generators/fortran/Fortran.h"
+#include "compilers/flang/Flang.h"
 #include "generators/Generator.h"
-#include "generators/Writer.h"
 #include "generators/acc/AccRules.h"
+#include "generators/case/Writer.h"
 #include "oracles/acc/Acc.h"
-#include "oracles/fortran/Flang.h"
-#include "oracles/fortran/Lowered.h"
+#include "oracles/acc/fortran/Lowered.h"
 #include "tests/unit/Support.h"
 #include "llvm/ADT/StringExtras.h"
 #include <absl/strings/str_replace.h>
@@ -27,7 +27,7 @@ struct Fortran : Test {
 class ThroughFlang : public Fortran {
 protected:
   void SetUp() override {
-    llvm::Expected<Flang &> found = Flang::find();
+    llvm::Expected<Session &> found = flangSession(accDialect());
     if (!found)
       GTEST_SKIP() << toString(found.takeError());
     flang = &*found;
@@ -41,14 +41,17 @@ protected:
     auto edited = [&](const std::string &text) {
       return absl::StrReplaceAll(text, {{from, to}});
     };
-    Lowering lowering = flang->lower(edited(source.text));
-    EXPECT_THAT(lowering.ir, Not(IsEmpty())) << lowering.verdict.rejection;
-    Session &fir = flang->session();
-    Subject output = fir.lift(fir.parseHere(edited(lowering.ir)), true);
+    Lowering lowering = lower(edited(source.text));
+    EXPECT_EQ(lowering.outcome, Lowering::Lowered) << lowering.text;
+    Subject output = flang->lift(flang->parseHere(edited(lowering.text)), true);
     return signaturesOf(fortran::checkIntents(source, output.source));
   }
 
-  Flang *flang = nullptr;
+  Lowering lower(const std::string &source) {
+    return flang->compiler.lowerFortran(source, {}, {});
+  }
+
+  Session *flang = nullptr;
 };
 
 } // namespace
@@ -140,9 +143,9 @@ TEST_F(ThroughFlang, NineSourcesInTenCompile) {
   for (uint64_t seed = 1; seed <= 60; ++seed) {
     std::string text =
         fortran::translate(generateCase(accGrammar(), seed)).text;
-    Lowering lowering = flang->lower(text);
-    EXPECT_EQ(lowering.verdict.rejection, "") << text;
-    compiled += !lowering.ir.empty();
+    Lowering lowering = lower(text);
+    EXPECT_EQ(verdictOf(lowering).rejection, "") << text;
+    compiled += lowering.outcome == Lowering::Lowered;
   }
   EXPECT_GE(compiled, 54U);
 }
@@ -172,15 +175,13 @@ TEST_F(ThroughFlang, EachDepartureFromTheSourceIsReported) {
 
 TEST_F(ThroughFlang, WhatFlangRefusesCleanlyIsNoFault) {
   Verdict wrong =
-      flang->lower("!$acc parallel finalize\n!$acc end parallel\nend\n")
-          .verdict;
+      verdictOf(lower("!$acc parallel finalize\n!$acc end parallel\nend\n"));
   EXPECT_THAT(wrong.faults, IsEmpty());
   EXPECT_THAT(wrong.rejection, StartsWith("1:16: FINALIZE clause is not"));
 
-  Verdict missing = flang
-                        ->lower("type t\nreal :: r\nend type\ntype(t) :: x\n"
-                                "!$acc declare create(x%r)\nend\n")
-                        .verdict;
+  Verdict missing =
+      verdictOf(lower("type t\nreal :: r\nend type\ntype(t) :: x\n"
+                      "!$acc declare create(x%r)\nend\n"));
   EXPECT_THAT(missing.faults, IsEmpty());
   EXPECT_THAT(missing.skips, ElementsAre(HasSubstr("not yet implemented")));
 }

@@ -1,5 +1,5 @@
 #include "fuzzers/FuzzTarget.h"
-#include "triage/Catalogue.h"
+#include "triage/classify/Catalogue.h"
 #include "llvm/Support/Regex.h"
 #include <gmock/gmock.h>
 

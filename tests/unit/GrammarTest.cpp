@@ -1,30 +1,48 @@
 /// Rules on a grammar that differs from the one they were written for.
 
-#include "generators/Clauses.h"
-#include "generators/Embedded.h"
 #include "generators/Generator.h"
-#include "generators/NearMiss.h"
-#include "generators/Writer.h"
 #include "generators/acc/AccRules.h"
+#include "generators/case/Clauses.h"
+#include "generators/case/Writer.h"
+#include "generators/grammar/Embedded.h"
+#include "generators/mutate/Mutations.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/JSON.h"
 #include <gmock/gmock.h>
 
 #include <absl/strings/str_replace.h>
 
 using namespace accfuzz;
 using namespace testing;
-namespace json = llvm::json;
 
 namespace {
 
 using Renames =
     std::initializer_list<std::pair<absl::string_view, absl::string_view>>;
 
+/// Each string is seen in quotes, so that a rename can ask for the whole of it.
+template <typename T>
+void renameIn(T &value, Renames renames) {
+  if constexpr (std::is_same_v<T, std::string>) {
+    value = absl::StrReplaceAll('"' + value + '"', renames);
+    value = value.substr(1, value.size() - 2);
+  } else if constexpr (requires { value.size(); }) {
+    for (auto &element : value)
+      renameIn(element, renames);
+  } else if constexpr (!std::is_trivially_copyable_v<T>) {
+    std::apply([&](auto &...field) { (renameIn(field, renames), ...); },
+               WireFields<T>::of(value));
+  }
+}
+
+OdsDescription accOds() {
+  return decoded<OdsDescription>(embeddedGrammars().at("acc.grammar"));
+}
+
 std::unique_ptr<Grammar> accWith(Renames renames,
                                  const Rules &rules = accRules()) {
-  std::string text(embeddedGrammars().at("acc.json"));
-  return cantFail(Grammar::load(absl::StrReplaceAll(text, renames), rules));
+  OdsDescription ods = accOds();
+  renameIn(ods, renames);
+  return Grammar::load(encoded(ods), rules);
 }
 
 /// Takes cases through every step that reads rules, and returns their text.
@@ -109,25 +127,17 @@ TEST(Binding, ARuleWithNoNeedsSurvivesOpsThatAreGone) {
 TEST(Binding, AnyPartOfTheGrammarMayBeMissing) {
   for (unsigned seed = 1; seed <= 24; ++seed) {
     Choices choices = Choices::fromSeed(seed);
-    auto thin = [&](json::Array &list) {
-      json::Array kept;
-      for (json::Value &element : list)
-        if (!choices.oneIn(4 + seed))
-          kept.push_back(std::move(element));
-      list = std::move(kept);
+    auto thin = [&](auto &...lists) {
+      (llvm::erase_if(lists, [&](auto &) { return choices.oneIn(4 + seed); }),
+       ...);
     };
-    json::Value ods = cantFail(json::parse(embeddedGrammars().at("acc.json")));
-    json::Object &root = *ods.getAsObject();
-    thin(*root.getArray("ops"));
-    thin(*root.getArray("attributes"));
-    for (json::Value &each : *root.getArray("ops")) {
-      json::Object &op = *each.getAsObject();
-      for (const char *key : {"operands", "results", "attributes", "regions"})
-        thin(*op.getArray(key));
-      op["relations"] = json::Array();
+    OdsDescription ods = accOds();
+    thin(ods.ops, ods.attributes);
+    for (OpSpec &op : ods.ops) {
+      thin(op.operands, op.results, op.attributes, op.regions);
+      op.relations.clear();
     }
-    auto grammar =
-        cantFail(Grammar::load(llvm::formatv("{0}", ods).str(), accRules()));
+    auto grammar = Grammar::load(encoded(ods), accRules());
     EXPECT_THAT(grammar->notes, Not(IsEmpty()));
     EXPECT_THAT(exercise(*grammar, 150), HasSubstr("\"acc."));
   }
@@ -135,15 +145,16 @@ TEST(Binding, AnyPartOfTheGrammarMayBeMissing) {
 
 TEST(Binding, RangesAreLeftOutOfLocationsWhereMlirHasNone) {
   EXPECT_THAT(exercise(accGrammar()), HasSubstr(":7 to 5:1"));
-  EXPECT_THAT(exercise(*accWith(
-                  {{"\"rangeLocations\":true", "\"rangeLocations\":false"}})),
+  OdsDescription ods = accOds();
+  ods.hasRangeLocations = false;
+  EXPECT_THAT(exercise(*Grammar::load(encoded(ods), accRules())),
               Not(HasSubstr(":7 to 5:1")));
 }
 
 TEST(Constraints, PredicatesReachElementsAndShapes) {
-  std::vector<TypeInfo> palette = commonTypes();
+  std::vector<TypeInfo> pool = commonTypes();
   auto meeting = [&](llvm::StringRef condition) {
-    return textsOf(TypeConstraint::evaluate(condition, palette).types);
+    return textsOf(TypeConstraint::evaluate(condition, pool).types);
   };
   EXPECT_THAT(meeting("(::llvm::isa<::mlir::MemRefType>($_self)) && "
                       "([](::mlir::Type elementType) { return "
@@ -157,19 +168,18 @@ TEST(Constraints, PredicatesReachElementsAndShapes) {
 }
 
 TEST(Constraints, ADialectsOwnFunctionIsReadByItsName) {
-  std::vector<TypeInfo> palette = commonTypes();
-  auto allowed =
-      TypeConstraint::evaluate("::toy::isLegalFloat($_self)", palette);
+  std::vector<TypeInfo> pool = commonTypes();
+  auto allowed = TypeConstraint::evaluate("::toy::isLegalFloat($_self)", pool);
   EXPECT_THAT(textsOf(allowed.types), ElementsAre("f32", "f64"));
   EXPECT_THAT(textsOf(allowed.unlikelyTypes), Contains("index"));
 }
 
 TEST(Constraints, ADialectsClassIsNotMlirsOfTheSameName) {
-  std::vector<TypeInfo> palette{commonTypes()[0],
-                                {"!toy.int<4>", {"IntegerType"}}};
+  std::vector<TypeInfo> pool{commonTypes()[0],
+                             {"!toy.int<4>", {"IntegerType"}}};
   for (auto [name, text] : {std::pair("mlir", "i32"), {"toy", "!toy.int<4>"}}) {
     std::string test = llvm::formatv("isa<::{0}::IntegerType>($_self)", name);
-    EXPECT_THAT(textsOf(TypeConstraint::evaluate(test, palette).types),
+    EXPECT_THAT(textsOf(TypeConstraint::evaluate(test, pool).types),
                 ElementsAre(text));
   }
 }

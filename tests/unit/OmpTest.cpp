@@ -1,11 +1,11 @@
 #include "oracles/omp/Omp.h"
-#include "generators/Clauses.h"
 #include "generators/Generator.h"
-#include "generators/NearMiss.h"
-#include "generators/Tokens.h"
-#include "generators/Writer.h"
+#include "generators/case/Clauses.h"
+#include "generators/case/Tokens.h"
+#include "generators/case/Writer.h"
+#include "generators/mutate/Mutations.h"
 #include "generators/omp/Lists.h"
-#include "oracles/Passes.h"
+#include "oracles/core/PassRules.h"
 #include "tests/unit/Support.h"
 
 using namespace accfuzz;

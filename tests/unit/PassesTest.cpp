@@ -1,8 +1,8 @@
-#include "oracles/Passes.h"
 #include "fuzzers/Target.h"
 #include "oracles/acc/Acc.h"
+#include "oracles/core/PassRules.h"
 #include "tests/unit/Support.h"
-#include "triage/Examiner.h"
+#include "triage/classify/Naming.h"
 
 using namespace accfuzz;
 using testing::ElementsAre;
@@ -16,7 +16,12 @@ struct Passes : PlantedTest {
     planted::switchOn(fault);
     Plan plan = Plan::of({"passes"});
     plan.passes = std::move(passes);
-    return Examiner{session}.judge(input, plan);
+    Verdict verdict = Examiner{session}.judge(input, plan);
+    for (Fault &found : verdict.faults) {
+      found.input = found.inputOr(input);
+      found = nameFault({session}, found);
+    }
+    return verdict;
   }
 
   std::string input = R"(func.func @f(%a: i32, %b: i32, %cell: memref<i32>) {
@@ -100,7 +105,7 @@ TEST(PassRegistry, GivesEveryAccPassAndItsOptions) {
          generatePipeline(session, Choices::fromSeed(seed)))
       passes.insert(pass);
   for (const std::string &pass : passes)
-    EXPECT_EQ(findPassError(session, pass), "");
+    EXPECT_EQ(session.findPassError(pass), "");
   EXPECT_THAT(
       passes,
       testing::IsSupersetOf(
@@ -109,7 +114,6 @@ TEST(PassRegistry, GivesEveryAccPassAndItsOptions) {
            "acc-specialize-for-host{enable-host-fallback=true}",
            "convert-openacc-to-scf", "offload-livein-value-canonicalization",
            "inline", "symbol-dce"}));
-  EXPECT_THAT(findPassError(session, "frob"),
-              HasSubstr("no pass named 'frob'"));
-  EXPECT_THAT(findPassError(session, "cse{"), HasSubstr("closing brace"));
+  EXPECT_THAT(session.findPassError("frob"), HasSubstr("no pass named 'frob'"));
+  EXPECT_THAT(session.findPassError("cse{"), HasSubstr("closing brace"));
 }

@@ -168,7 +168,7 @@ TEST_F(Planted, AFaultInTheVeryShapeThatIsSteppedAroundIsStillFound) {
   const Target &target = *findTarget("roundtrip");
   TargetRunner runner(session, target);
   planted::switchOn("needs-comma");
-  runner.stepAround(fuzz(target, 100));
+  runner.stepAround(fuzz(target, 100).blockingShapes);
 
   planted::switchOn("needs-comma,printer-assertion");
   std::map<std::string, unsigned> hits;

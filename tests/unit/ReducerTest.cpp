@@ -1,6 +1,6 @@
-#include "triage/Reducer.h"
+#include "triage/reduce/Reducer.h"
 #include "generators/Generator.h"
-#include "generators/Writer.h"
+#include "generators/case/Writer.h"
 #include "tests/unit/Support.h"
 
 using namespace accfuzz;
@@ -14,13 +14,15 @@ struct Reducer : PlantedTest {
   std::string reduced(const std::string &input, StringRef signature,
                       double limit = 10) {
     Examiner examiner{session, {limit}};
-    std::optional<Fault> fault =
-        examiner.confirm(input, Plan::of({"custom"}), signature);
-    if (!fault)
+    Verdict verdict = examiner.judge(input, Plan::of({"custom"}));
+    if (!verdict.find(signature))
       return "the input does not show it";
-    Reduction reduction = reduce(examiner, input, *fault, 60);
-    EXPECT_EQ(reduction.fault.signature(), signature);
-    return reduction.input;
+    Fault fault = *verdict.find(signature);
+    fault.input = input;
+    fault = reduce(examiner, fault, 60);
+    EXPECT_EQ(fault.signature(), signature);
+    EXPECT_TRUE(fault.isReduced);
+    return fault.input;
   }
 
   std::string large(unsigned seed) {

@@ -1,4 +1,5 @@
-#include "oracles/Blame.h"
+#include "oracles/core/Blame.h"
+#include "oracles/core/Checks.h"
 #include "tests/unit/Support.h"
 #include "triage/Examiner.h"
 
@@ -71,17 +72,15 @@ TEST_F(Signature, AProcessThatEndsIsAnErrorForItsInputAlone) {
   std::string fine = inFunction("planted.launch"),
               fatal = inFunction("planted.launch nowait");
   std::vector<std::string> outcomes;
-  Examiner{session}.judgeEach(
-      {{&fine, {}}, {&fatal, {}}, {&fine, {}}},
-      [&](size_t, const Verdict &verdict) {
-        outcomes.push_back(verdict.failure ? verdict.failure.message : "ok");
-      });
+  for (const Verdict &verdict :
+       Examiner{session}.judgeEach({{&fine, {}}, {&fatal, {}}, {&fine, {}}}))
+    outcomes.push_back(verdict.failure ? verdict.failure.message : "ok");
   EXPECT_THAT(outcomes, ElementsAre("ok", HasSubstr("exit status 3"), "ok"));
 }
 
 TEST_F(Signature, ACrashInOurOwnCodeIsNoFinding) {
   Verdict verdict =
-      attempt(Action::Read, {}, [&] { return judge(Subject{}, {}); });
+      attempt(Action::Read, {}, [&] { return runOracles(Subject{}, {}); });
   EXPECT_TRUE(verdict.faults.empty());
   EXPECT_TRUE(verdict.failure);
 }

@@ -1,4 +1,4 @@
-#include "runtime/offload/compiler/Assembler.h"
+#include "runtime/offload/compiler/Passes.h"
 
 #include "runtime/interpreter/Stop.h"
 #include "runtime/offload/core/Services.h"

@@ -2,13 +2,12 @@
 
 #include "mlir/Parser/Parser.h"
 #include "mlir/Target/LLVMIR/Export.h"
-#include "runtime/host/Lowering.h"
+#include "runtime/host/Jit.h"
 #include "runtime/interpreter/Stop.h"
-#include "runtime/offload/compiler/Assembler.h"
 #include "runtime/offload/compiler/Passes.h"
-#include "runtime/offload/core/Isolation.h"
-#include "runtime/offload/core/Wire.h"
+#include "runtime/offload/core/WireFields.h"
 #include "runtime/offload/lowering/Lowering.h"
+#include "support/portable/Tasks.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
 
@@ -92,8 +91,8 @@ std::vector<Program> compileBatch(ArrayRef<Operation *> modules,
   constexpr unsigned modulesPerChild = 500;
   compilerContext();
   unsigned done = 0;
-  auto run = [&](size_t task, bool &spent) {
-    spent = ++done == modulesPerChild;
+  auto run = [&](size_t task, bool &isLast) {
+    isLast = ++done == modulesPerChild;
     try {
       return encoded(compile(modules[task], backend));
     } catch (const interpreter::Stop &stop) {
@@ -102,10 +101,10 @@ std::vector<Program> compileBatch(ArrayRef<Operation *> modules,
   };
   std::vector<Program> programs;
   for (const TaskOutcome &outcome :
-       runIsolated({.count = modules.size(),
-                    .jobs = jobs,
-                    .timeout = std::chrono::seconds(60),
-                    .run = run}))
+       runTasks({.count = modules.size(),
+                 .jobs = jobs,
+                 .timeout = std::chrono::seconds(60),
+                 .run = run}))
     programs.push_back(
         outcome.status == TaskOutcome::Status::Answered
             ? decoded<Program>(outcome.text)

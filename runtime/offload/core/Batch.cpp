@@ -1,9 +1,9 @@
 #include "runtime/offload/core/Batch.h"
 
-#include "runtime/offload/core/Isolation.h"
+#include "runtime/offload/core/Failure.h"
 #include "runtime/offload/core/Memory.h"
-#include "runtime/offload/core/Runtime.h"
-#include "runtime/offload/core/Wire.h"
+#include "runtime/offload/core/WireFields.h"
+#include "support/portable/Tasks.h"
 #include <algorithm>
 
 namespace accfuzz::offload {
@@ -29,20 +29,27 @@ static std::vector<OffloadResult>
 runOnDevice(size_t count, const OffloadOptions &options,
             const std::function<OffloadResult(size_t, Accelerator &)> &run) {
   std::unique_ptr<Accelerator> device;
-  auto start = [&] {
-    device = options.backend == Backend::Cpu ? openCpu(options.seed)
-                                             : openCuda(options.driver);
-    Memory::prepare(*device);
+  auto start = [&]() -> std::string {
+    dieOnCrash();
+    try {
+      device = options.backend == Backend::Cpu ? openCpu(options.seed)
+                                               : openCuda(options.driver);
+      Memory::prepare(*device);
+    } catch (const Failure &failure) {
+      return failure.reason;
+    }
+    return {};
   };
-  auto answer = [&](size_t task, bool &spent) {
+  // An exception must not unwind into the child's copy of the caller.
+  auto answer = [&](size_t task, bool &isLast) noexcept {
     OffloadResult result = run(task, *device);
-    // A fault spoils a CUDA context for good, and any early end its memory.
-    spent = result.status != Status::Finished;
+    // A fault breaks a CUDA context for good, and any early end its memory.
+    isLast = result.status != Status::Finished;
     return encoded(result);
   };
   std::vector<OffloadResult> results;
   for (const TaskOutcome &outcome :
-       runIsolated({count, options.jobs, options.timeout, start, answer}))
+       runTasks({count, options.jobs, options.timeout, start, answer}))
     results.push_back(resultOf(outcome));
   return results;
 }

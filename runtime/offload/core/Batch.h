@@ -4,6 +4,7 @@
 #define ACCFUZZ_RUNTIME_OFFLOAD_CORE_BATCH_H
 
 #include "runtime/offload/Options.h"
+#include "runtime/offload/core/Accelerator.h"
 #include "runtime/offload/core/Code.h"
 
 namespace accfuzz::offload {
@@ -13,6 +14,10 @@ OffloadResult probeDevice(const OffloadOptions &options);
 
 std::vector<OffloadResult> runBatch(const std::vector<Program> &programs,
                                     const OffloadOptions &options);
+
+/// The device's memory must be as `Memory::prepare` leaves it, and is so again
+/// if the program finishes. Otherwise the device is of no more use.
+OffloadResult runProgram(const Program &program, Accelerator &device);
 
 } // namespace accfuzz::offload
 

@@ -1,4 +1,4 @@
-#include "runtime/offload/core/Runtime.h"
+#include "runtime/offload/core/Batch.h"
 
 #include "runtime/offload/core/DataClauses.h"
 #include "runtime/offload/core/Launches.h"

@@ -3,7 +3,7 @@
 #ifndef ACCFUZZ_RUNTIME_OFFLOAD_RUNNER_CHECKS_H
 #define ACCFUZZ_RUNTIME_OFFLOAD_RUNNER_CHECKS_H
 
-#include "runtime/offload/core/Wire.h"
+#include "runtime/offload/core/WireFields.h"
 
 namespace accfuzz::offload {
 
@@ -24,13 +24,15 @@ struct Checks {
   std::vector<Program> programs;
 };
 
-ACCFUZZ_WIRE_FIELDS(Check, it.label, it.text, it.output, it.trace, it.compared,
-                    it.planted);
-ACCFUZZ_WIRE_FIELDS(Checks, it.checks, it.programs);
-
 /// How the runner's results, which are JSON, start.
 constexpr std::string_view resultsPrefix = R"({"format": "accfuzz-gpu-check")";
 
 } // namespace accfuzz::offload
+
+namespace accfuzz {
+ACCFUZZ_WIRE_FIELDS(offload::Check, it.label, it.text, it.output, it.trace,
+                    it.compared, it.planted);
+ACCFUZZ_WIRE_FIELDS(offload::Checks, it.checks, it.programs);
+} // namespace accfuzz
 
 #endif // ACCFUZZ_RUNTIME_OFFLOAD_RUNNER_CHECKS_H

@@ -1,6 +1,7 @@
 /// The program in a bundle: runs its checks on the GPU and writes the results.
 
 #include "runtime/offload/core/Batch.h"
+#include "runtime/offload/core/Failure.h"
 #include "runtime/offload/runner/Checks.h"
 #include "support/portable/ReplaceFile.h"
 #include <algorithm>
@@ -161,11 +162,15 @@ static ExitStatus run(const std::vector<std::string> &arguments) {
 }
 
 int main(int argc, char **argv) {
+  std::string reason;
   try {
     return run({argv + 1, argv + argc});
   } catch (const Failure &failure) {
-    (void)std::fflush(stdout);
-    (void)std::fprintf(stderr, "gpu-check: %s\n", failure.reason.c_str());
-    return CouldNotRun;
+    reason = failure.reason;
+  } catch (const std::exception &error) {
+    reason = error.what();
   }
+  (void)std::fflush(stdout);
+  (void)std::fprintf(stderr, "gpu-check: %s\n", reason.c_str());
+  return CouldNotRun;
 }
