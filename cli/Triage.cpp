@@ -3,7 +3,6 @@
 #include "fuzzers/Target.h"
 #include "oracles/core/Offloading.h"
 #include "runtime/offload/Bundle.h"
-#include "support/Files.h"
 #include "support/Text.h"
 #include "triage/Inputs.h"
 #include "triage/classify/Naming.h"

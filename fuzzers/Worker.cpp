@@ -205,7 +205,6 @@ void runWorker(const WorkerSetup &setup, Channel &channel) {
       "-max_len=" + std::to_string(setup.target.maxInputSize()),
       "-reload=30",
       "-verbosity=0",
-
       "-timeout=0",
       "-rss_limit_mb=0",
       "-malloc_limit_mb=0",

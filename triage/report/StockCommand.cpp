@@ -27,6 +27,7 @@ struct Shell {
   Limits limits;
   /// Set once a run has said nothing about the fault.
   std::string whyNotRun = {};
+  std::string addressSpace = utostr((limits.megabytes + 2048) * 1024);
 
   /// `{0}` in `command` is the tool. A signal gives 128 and up.
   int run(const std::string &command, const std::string &flags) {
@@ -35,11 +36,13 @@ struct Shell {
     std::string script = formatv(
         "exec 3>&1 >/dev/null 2>&1; set -o pipefail; cd {0} || exit 126\n"
         "ulimit -S -c 0 -v {1} -t {2}\n"
+        "export ASAN_OPTIONS+=:abort_on_error=1:hard_rss_limit_mb={5}\n"
         "tool() {{ command {3} \"$@\"; set -- $?; echo $1 >&3; return $1; "
         "}\n{4}; exit",
-        shellQuoted(folder), (limits.megabytes + 2048) * 1024,
-        static_cast<int>(limits.seconds) + 2, shellQuoted(tool),
-        formatv(/*Validate=*/false, command.c_str(), "tool" + flags));
+        shellQuoted(folder), addressSpace, static_cast<int>(limits.seconds) + 2,
+        shellQuoted(tool),
+        formatv(/*Validate=*/false, command.c_str(), "tool" + flags),
+        limits.megabytes);
     ProgramRun result = runProgram({"/bin/bash", "-c", script}, "",
                                    {4 * limits.seconds + 30, UINT_MAX});
     for (StringRef line : split(result.output, '\n'))
@@ -140,6 +143,11 @@ void demonstrate(Finding &finding, const Fault &fault, StringRef tool,
   };
   std::string read = "{0} reproducer.mlir --mlir-print-op-generic";
   int readStatus = run(read);
+  // AddressSanitizer reserves terabytes, and has a limit of its own.
+  if (readStatus != 0 && run("{0} /dev/null") != 0) {
+    shell.addressSpace = "hard";
+    readStatus = run(read);
+  }
   if (readStatus == 1) {
     finding.needsUnregisteredDialects = true;
     readStatus = run(read);
