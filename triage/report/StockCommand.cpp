@@ -27,7 +27,7 @@ struct Shell {
   Limits limits;
   /// Set once a run has said nothing about the fault.
   std::string whyNotRun = {};
-  std::string addressSpace = utostr((limits.megabytes + 2048) * 1024);
+  std::string addressSpace = utostr((limits.megabytes + 2048ULL) * 1024);
 
   /// `{0}` in `command` is the tool. A signal gives 128 and up.
   int run(const std::string &command, const std::string &flags) {
