@@ -29,8 +29,15 @@ struct Draft {
   /// Empty text decides that the property is absent. Like `setGroup`, does
   /// nothing if the op has no such member.
   void setProperty(llvm::StringRef name, std::string text);
+  /// The same for an enum property.
+  void setKeyword(llvm::StringRef name, llvm::StringRef keyword);
   bool isDecided(llvm::StringRef name) const;
 };
+
+std::string referenceTo(const Op &symbol);
+/// A rule for an op that must have one of two operands.
+OpRule needsEither(llvm::StringRef opName, llvm::StringRef one,
+                   llvm::StringRef other);
 
 /// The builder that rules use. Ops are appended to the block being filled.
 class Generator {
@@ -59,8 +66,11 @@ public:
                       llvm::ArrayRef<std::string> resultTypes = {}) const;
   /// Null for a block argument.
   const Op *definingOp(ValueId value) const;
-  /// The ops at the top of the module so far.
-  const std::list<Op> &topLevelOps() const;
+  /// A symbol op of this kind, old or new, for which `fits` holds. `decide`
+  /// sees the draft of a new one.
+  const Op &symbol(llvm::StringRef opName, Choices &choices,
+                   llvm::function_ref<bool(const Op &)> fits = nullptr,
+                   llvm::function_ref<void(Draft &)> decide = nullptr);
 
   /// Gives `region` of `owner` one block, which `fill` appends to.
   void addBlock(Op &owner, unsigned region,

@@ -3,6 +3,7 @@
 #include "generators/Generator.h"
 #include "generators/acc/AccRules.h"
 #include "generators/case/Clauses.h"
+#include "generators/case/Tokens.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -58,14 +59,11 @@ static void prepareLoop(Generator &generator, Draft &loop, Choices &choices) {
       values.push_back(generator.valueFor(loop, group, choices));
     loop.setGroup(group, std::move(values));
   }
-  std::string inclusive;
-  if (dimensions > 0 && choices.oneIn(2)) {
-    for (unsigned i = 0; i < dimensions; ++i)
-      (inclusive += i ? ", " : "array<i1: ") +=
-          choices.oneIn(2) ? "true" : "false";
-    inclusive += ">";
-  }
-  loop.setProperty("inclusiveUpperbound", inclusive);
+  std::vector<std::string> inclusive(choices.oneIn(2) ? dimensions : 0);
+  for (std::string &flag : inclusive)
+    flag = choices.oneIn(2) ? "true" : "false";
+  loop.setProperty("inclusiveUpperbound",
+                   listText(inclusive, "array<i1: ", ">"));
 
   // A yield feeds the next iteration too, unless the loop is unstructured.
   bool isUnstructured = dimensions == 0 && choices.oneIn(2) &&
@@ -163,10 +161,7 @@ static OpRule neverEmpty(StringRef opName, StringRef property,
       if (!values.empty() && spec.name != "ifCond")
         return;
     if (op.property(property).empty())
-      op.setProperty(
-          property,
-          enumAttribute(*op.spec->attribute(property)->kind.definition,
-                        keyword));
+      draft.setKeyword(property, keyword);
   };
   return {.ops = {opName},
           .needs = {(property + "=" + keyword).str()},

@@ -4,7 +4,7 @@
 #include "generators/acc/AccRules.h"
 #include "generators/acc/Pairings.h"
 #include "generators/case/Clauses.h"
-#include "generators/syntax/Attributes.h"
+#include "generators/case/Tokens.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -28,23 +28,14 @@ static StringRef deviceGroup(const Op &op) {
   return memberOf(op, {"accVar", "accPtr"});
 }
 
-static std::string enumProperty(const Op &op, StringRef name,
-                                StringRef keywords) {
-  return enumAttribute(*op.spec->attribute(name)->kind.definition, keywords);
-}
-
 static void decideClause(Draft &draft, const Pairing &pairing,
                          Choices &choices) {
-  draft.setProperty("dataClause", enumProperty(draft.op, "dataClause",
-                                               "acc_" + pairing.clause.str()));
+  draft.setKeyword("dataClause", "acc_" + pairing.clause.str());
   SmallVector<StringRef> modifiers;
   for (StringRef modifier : pairing.modifiers)
     if (choices.oneIn(4) && draft.op.spec->hasKeyword("modifiers", modifier))
       modifiers.push_back(modifier);
-  draft.setProperty("modifiers", modifiers.empty()
-                                     ? ""
-                                     : enumProperty(draft.op, "modifiers",
-                                                    join(modifiers, ",")));
+  draft.setKeyword("modifiers", join(modifiers, ","));
 }
 
 /// A variable of a `declare` directive is an argument, or else its definition
@@ -75,13 +66,10 @@ static const Op &emitEntry(Generator &generator, const Pairing &pairing,
 /// A reference to a recipe op for `type`, old or new.
 static std::string recipeFor(Generator &generator, StringRef recipeOp,
                              const std::string &type, Choices &choices) {
-  for (const Op &op : generator.topLevelOps())
-    if (op.name == recipeOp && op.property("type") == type)
-      return symbolReference(op.property("sym_name"));
-  Draft recipe = generator.draft(recipeOp);
-  recipe.setProperty("type", type);
-  return symbolReference(
-      generator.emit(std::move(recipe), choices).property("sym_name"));
+  return referenceTo(generator.symbol(
+      recipeOp, choices,
+      [&](const Op &old) { return old.property("type") == type; },
+      [&](Draft &fresh) { fresh.setProperty("type", type); }));
 }
 
 static void prepareEntry(Generator &generator, Draft &entry, Choices &choices) {
@@ -136,8 +124,7 @@ static void emitExits(Generator &generator, const Op &construct,
     if (!definer)
       continue;
     const Op &entry = *definer;
-    StringRef clause =
-        entry.property("dataClause").rsplit(" acc_").second.rtrim('>');
+    StringRef clause = keywordOf(entry, "dataClause").split('_').second;
     auto pairing = find_if(accPairings(), [&](const Pairing &candidate) {
       return candidate.clause == clause && candidate.entry == entry.name;
     });
@@ -198,8 +185,7 @@ static OpRule privatizes(const std::vector<StringRef> &groups,
       recipes.push_back(recipeFor(generator, recipeOp,
                                   std::string(generator.result.typeOf(copy)),
                                   choices));
-    draft.setProperty(array,
-                      recipes.empty() ? "" : "[" + join(recipes, ", ") + "]");
+    draft.setProperty(array, listText(recipes));
   };
   return {.ops = {"acc.parallel", "acc.serial", "acc.kernels", "acc.loop"},
           .needs = {join(groups, "|")},
@@ -230,15 +216,6 @@ static OpRule::Hook fillWithDeclare(StringRef declareOp) {
   };
 }
 
-static void requireExtent(Generator &generator, Draft &bounds,
-                          Choices &choices) {
-  if (bounds.op.group("upperbound").empty() &&
-      bounds.op.group("extent").empty()) {
-    StringRef group = choices.oneIn(2) ? "upperbound" : "extent";
-    bounds.setGroup(group, {generator.valueFor(bounds, group, choices)});
-  }
-}
-
 std::vector<OpRule> accDataRules() {
   std::vector<StringRef> entryOps, exitOps;
   for (const Pairing &pairing : accPairings()) {
@@ -257,9 +234,7 @@ std::vector<OpRule> accDataRules() {
   return {
       {.ops = entryOps, .needs = {"var|varPtr"}, .prepare = prepareEntry},
       {.ops = exitOps, .needs = {"accVar|accPtr"}, .prepare = prepareExit},
-      {.ops = {"acc.bounds"},
-       .needs = {"upperbound", "extent"},
-       .adjust = requireExtent},
+      needsEither("acc.bounds", "upperbound", "extent"),
       dataRule({"acc.parallel", "acc.serial", "acc.kernels", "acc.data",
                 "acc.kernel_environment"},
                Structured, 0, emitExits),

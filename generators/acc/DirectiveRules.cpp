@@ -128,12 +128,9 @@ static void spellAttribute(Speller &speller, const FormatElement &directive) {
 }
 
 static void spellCombined(Speller &speller, const FormatElement &directive) {
-  StringRef name = directive.variables()[0];
-  if (speller.op.property(name).empty())
+  StringRef keyword = keywordOf(speller.op, directive.variables()[0]);
+  if (keyword.empty())
     return;
-  StringRef keyword =
-      enumKeyword(*speller.op.spec->attribute(name)->kind.definition,
-                  speller.op.property(name));
   // The directive reads the clause's keyword too, unless the format does.
   bool isEnclosed = false;
   speller.op.spec->format.walk([&](const FormatElement &element) {

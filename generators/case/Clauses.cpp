@@ -9,13 +9,22 @@ using namespace llvm;
 namespace accfuzz {
 
 std::string enumAttribute(const AttrDefinition &definition, StringRef keyword) {
-  bool isBracketed = definition.format.children.size() > 1;
-  return definition.wrap(isBracketed ? ("<" + keyword + ">").str()
-                                     : keyword.str());
+  std::string body;
+  for (const FormatElement &element : definition.format.children)
+    body += element.kind == FormatElement::Literal ? element.text : keyword;
+  return definition.wrap(body);
 }
 
 StringRef enumKeyword(const AttrDefinition &definition, StringRef attribute) {
-  return definition.unwrap(attribute).trim("<>");
+  return definition.unwrap(attribute).trim("<>()");
+}
+
+StringRef keywordOf(const Op &op, StringRef property) {
+  StringRef text = op.property(property);
+  return text.empty()
+             ? text
+             : enumKeyword(*op.spec->attribute(property)->kind.definition,
+                           text);
 }
 
 static const AttrDefinition &kindDefinition(const Op &op,
@@ -23,52 +32,33 @@ static const AttrDefinition &kindDefinition(const Op &op,
   return *op.spec->attribute(rule.argumentKinds)->kind.element[0].definition;
 }
 
-namespace {
-
-/// The text of an array attribute, which stays absent while it is empty.
-struct ListText {
-  StringRef open = "[", close = "]";
-  std::string text = {};
-
-  void add(StringRef element) {
-    text += text.empty() ? open : ", ";
-    text += element;
-  }
-  std::string take() {
-    if (!text.empty())
-      text += close;
-    return std::move(text);
-  }
-};
-
-} // namespace
-
 void encodeClause(const Grammar &grammar, Op &op, Clause &clause) {
   const ClauseRule &rule = *clause.rule;
   clause.defect = {};
 
-  ListText keywords, devices, values, kinds, devnums;
-  ListText segments{"array<i32: ", ">"};
+  SmallVector<std::string, 3> keywords, devices, values, kinds, devnums,
+      segments;
   Values operands;
   for (const ClauseEntry &entry : clause.entries) {
     (entry.isKeywordOnly() ? keywords : devices)
-        .add(enumAttribute(*grammar.deviceType, entry.device));
+        .push_back(enumAttribute(*grammar.deviceType, entry.device));
     if (entry.isKeywordOnly())
       continue;
     append_range(operands, entry.operands);
-    values.add(entry.value);
-    segments.add(std::to_string(entry.operands.size()));
-    devnums.add(entry.devnum ? "true" : "false");
+    if (!entry.value.empty())
+      values.push_back(entry.value);
+    segments.push_back(std::to_string(entry.operands.size()));
+    devnums.push_back(entry.devnum ? "true" : "false");
     for (const std::string &kind : entry.kinds)
-      kinds.add(enumAttribute(kindDefinition(op, rule), kind));
+      kinds.push_back(enumAttribute(kindDefinition(op, rule), kind));
   }
   op.setGroup(rule.operands, std::move(operands));
-  op.setProperty(rule.keywordOnly, keywords.take());
-  op.setProperty(rule.deviceTypes, devices.take());
-  op.setProperty(rule.values, values.take());
-  op.setProperty(rule.segments, segments.take());
-  op.setProperty(rule.argumentKinds, kinds.take());
-  op.setProperty(rule.devnum, devnums.take());
+  op.setProperty(rule.keywordOnly, listText(keywords));
+  op.setProperty(rule.deviceTypes, listText(devices));
+  op.setProperty(rule.values, listText(values));
+  op.setProperty(rule.segments, listText(segments, "array<i32: ", ">"));
+  op.setProperty(rule.argumentKinds, listText(kinds));
+  op.setProperty(rule.devnum, listText(devnums));
 }
 
 /// Adds the entries that have arguments, or says why there are none to read.

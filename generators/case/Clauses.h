@@ -15,6 +15,9 @@ std::string enumAttribute(const AttrDefinition &definition,
 llvm::StringRef enumKeyword(const AttrDefinition &definition,
                             llvm::StringRef attribute);
 
+/// The keyword of an enum property; empty if it is absent.
+llvm::StringRef keywordOf(const Op &op, llvm::StringRef property);
+
 /// Writes one of the op's clauses into its operands and properties.
 void encodeClause(const Grammar &grammar, Op &op, Clause &clause);
 

@@ -114,6 +114,11 @@ SmallVector<StringRef> listElements(StringRef list) {
   return elements;
 }
 
+std::string listText(ArrayRef<std::string> elements, StringRef open,
+                     StringRef close) {
+  return elements.empty() ? "" : (open + join(elements, ", ") + close).str();
+}
+
 std::string withElements(StringRef list, ArrayRef<StringRef> elements) {
   if (list.starts_with("["))
     return "[" + join(elements, ", ") + "]";

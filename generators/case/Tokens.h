@@ -35,6 +35,10 @@ unsigned nestingDepth(llvm::StringRef text);
 /// The elements of `[a, b]` or `array<i32: a, b>`.
 llvm::SmallVector<llvm::StringRef> listElements(llvm::StringRef list);
 
+/// `[a, b]`, or what stands between `open` and `close`; empty for no elements.
+std::string listText(llvm::ArrayRef<std::string> elements,
+                     llvm::StringRef open = "[", llvm::StringRef close = "]");
+
 /// A list of the same kind as `list`, with other elements.
 std::string withElements(llvm::StringRef list,
                          llvm::ArrayRef<llvm::StringRef> elements);

@@ -9,14 +9,6 @@ using namespace llvm;
 
 namespace accfuzz::fortran {
 
-StringRef keywordOf(const Op &op, StringRef property) {
-  StringRef text = op.property(property);
-  return text.empty()
-             ? text
-             : enumKeyword(*op.spec->attribute(property)->kind.definition,
-                           text);
-}
-
 bool isLoopMode(StringRef clause) {
   return clause == "seq" || clause == "auto" || clause == "independent";
 }

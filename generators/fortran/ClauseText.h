@@ -5,6 +5,7 @@
 #define ACCFUZZ_GENERATORS_FORTRAN_CLAUSETEXT_H
 
 #include "generators/case/Case.h"
+#include "generators/case/Clauses.h"
 
 namespace accfuzz::fortran {
 
@@ -26,9 +27,6 @@ std::vector<ClauseText> spellClauses(const Op &op, SpellValue spellValue);
 /// The clauses for all devices, then a `device_type` group for each set of
 /// devices that have the same. Each starts with a space.
 std::string joinClauses(llvm::ArrayRef<ClauseText> clauses);
-
-/// The keyword in an enum property; empty if it is absent.
-llvm::StringRef keywordOf(const Op &op, llvm::StringRef property);
 
 /// `seq`, `auto` or `independent`.
 bool isLoopMode(llvm::StringRef clause);

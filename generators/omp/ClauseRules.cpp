@@ -65,12 +65,12 @@ struct ItemMaker {
   Item privatized() {
     // A SIMD lane has no original to copy from.
     bool mayCopy = draft.op.name != "omp.simd";
-    const Op &privatizer = declaration(
-        generator, "omp.private", choices,
+    const Op &privatizer = generator.symbol(
+        "omp.private", choices,
         [&](const Op &old) { return mayCopy || old.regions[1].empty(); },
         [&](Draft &fresh) {
           if (!mayCopy)
-            setKeyword(fresh, "data_sharing_type", "private");
+            fresh.setKeyword("data_sharing_type", "private");
         });
     std::string type = dataType(generator.grammar, choices);
     for (const Region &region : privatizer.regions)
@@ -81,8 +81,7 @@ struct ItemMaker {
   }
 
   Item reduced() {
-    const Op &reduction =
-        declaration(generator, "omp.declare_reduction", choices);
+    const Op &reduction = generator.symbol("omp.declare_reduction", choices);
     const Region &atomic = reduction.regions[3];
     return {.variable = unusedValue(
                 atomic.empty()
@@ -176,7 +175,7 @@ static OpRule::Hook forbidOrder(StringRef order) {
   return [=](Generator &, Draft &draft, Choices &) {
     if (is_contained({order, StringRef("acq_rel")},
                      keywordOf(draft.op, "memory_order")))
-      setKeyword(draft, "memory_order", "seq_cst");
+      draft.setKeyword("memory_order", "seq_cst");
   };
 }
 

@@ -76,11 +76,10 @@ static void prepareType(Generator &generator, Draft &draft, Choices &choices) {
 
 static void prepareCritical(Generator &generator, Draft &critical,
                             Choices &choices) {
-  critical.setProperty(
-      "name",
-      choices.oneIn(2)
-          ? referenceTo(declaration(generator, "omp.critical.declare", choices))
-          : "");
+  critical.setProperty("name", choices.oneIn(2)
+                                   ? referenceTo(generator.symbol(
+                                         "omp.critical.declare", choices))
+                                   : "");
 }
 
 std::vector<OpRule> ompDeclarationRules() {

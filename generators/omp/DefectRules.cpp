@@ -181,7 +181,7 @@ static OpRule privatizerRule() {
     Draft privatizer{Op::blank(*spec)};
     privatizer.setProperty("sym_name", "\"mended\"");
     privatizer.setProperty("type", "i32");
-    setKeyword(privatizer, "data_sharing_type", "private");
+    privatizer.setKeyword("data_sharing_type", "private");
     source.module.regions[0][0].ops.push_front(std::move(privatizer.op));
   };
   return {.ops = opsWithLists(),

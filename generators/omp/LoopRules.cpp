@@ -116,17 +116,17 @@ static void prepareWorksharing(Generator &generator, Draft &loop,
     return;
   }
   bool isChunked = !choices.oneIn(3);
-  setKeyword(loop, "schedule_kind",
-             isChunked ? choices.pick({"static", "dynamic", "guided"})
-                       : choices.pick({"auto", "runtime", "distribute"}));
+  loop.setKeyword("schedule_kind",
+                  isChunked ? choices.pick({"static", "dynamic", "guided"})
+                            : choices.pick({"auto", "runtime", "distribute"}));
   if (choices.oneIn(isChunked ? 2 : 8))
     loop.setGroup("schedule_chunk",
                   {generator.valueOf(integerType(choices), choices)});
   if (choices.oneIn(2)) {
-    setKeyword(loop, "schedule_mod",
-               choices.oneIn(16)
-                   ? "simd"
-                   : choices.pick({"none", "monotonic", "nonmonotonic"}));
+    loop.setKeyword("schedule_mod",
+                    choices.oneIn(16)
+                        ? "simd"
+                        : choices.pick({"none", "monotonic", "nonmonotonic"}));
   } else {
     loop.setProperty("schedule_mod", "");
     loop.setProperty("schedule_simd", "");

@@ -44,7 +44,7 @@ static ValueId emitEntry(Generator &generator, StringRef directive,
                    {generator.freshValue(
                        pointerType(generator.grammar, choices), choices)});
   }
-  setKeyword(entry, "map_type", flags.empty() ? "none" : join(flags, "|"));
+  entry.setKeyword("map_type", flags.empty() ? "none" : join(flags, "|"));
   return generator.emit(std::move(entry), choices).results[0];
 }
 
@@ -68,11 +68,10 @@ static void prepareEntry(Generator &generator, Draft &entry, Choices &choices) {
     path = listText(indices);
   }
   entry.setProperty("members_index", listText(paths));
-  entry.setProperty(
-      "mapper_id",
-      choices.oneIn(8)
-          ? referenceTo(declaration(generator, "omp.declare_mapper", choices))
-          : "");
+  entry.setProperty("mapper_id", choices.oneIn(8)
+                                     ? referenceTo(generator.symbol(
+                                           "omp.declare_mapper", choices))
+                                     : "");
 }
 
 static void prepareUser(Generator &generator, Draft &user, Choices &choices) {
@@ -97,22 +96,11 @@ static void adjustPrivateMaps(Generator &, Draft &target, Choices &choices) {
   target.setProperty("private_maps", listText(indices, "array<i64: ", ">"));
 }
 
-static void adjustBounds(Generator &generator, Draft &bounds,
-                         Choices &choices) {
-  if (!bounds.op.group("upper_bound").empty() ||
-      !bounds.op.group("extent").empty())
-    return;
-  StringRef group = choices.pick({"extent", "upper_bound"});
-  bounds.setGroup(group, {generator.valueFor(bounds, group, choices)});
-}
-
 std::vector<OpRule> ompMapRules() {
   return {{.ops = {"omp.map.info"},
            .needs = {"map_type=to", "omp.declare_mapper"},
            .prepare = prepareEntry},
-          {.ops = {"omp.map.bounds"},
-           .needs = {"extent", "upper_bound"},
-           .adjust = adjustBounds},
+          needsEither("omp.map.bounds", "extent", "upper_bound"),
           {.ops = {"omp.target", "omp.target_data", "omp.target_enter_data",
                    "omp.target_exit_data", "omp.target_update",
                    "omp.declare_mapper.info"},

@@ -1,7 +1,6 @@
 #include "generators/omp/RuleHelpers.h"
 
 #include "generators/omp/Lists.h"
-#include "generators/syntax/Attributes.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -27,47 +26,7 @@ unsigned listLength(Choices &choices) {
   return choices.oneIn(3) ? choices.pick({1, 1, 2, 3}) : 0;
 }
 
-std::string listText(ArrayRef<std::string> elements, StringRef open,
-                     StringRef close) {
-  return elements.empty() ? "" : (open + join(elements, ", ") + close).str();
-}
-
 std::string i64Text(int64_t value) { return itostr(value) + " : i64"; }
-
-StringRef keywordOf(const Op &op, StringRef property) {
-  StringRef text = op.property(property);
-  if (text.empty())
-    return {};
-  return op.spec->attribute(property)->kind.definition->unwrap(text).trim("()");
-}
-
-void setKeyword(Draft &draft, StringRef property, StringRef keyword) {
-  const AttrDefinition &definition =
-      *draft.op.spec->attribute(property)->kind.definition;
-  std::string body;
-  for (const FormatElement &element : definition.format.children)
-    body += element.kind == FormatElement::Variable ? keyword : element.text;
-  draft.setProperty(property, definition.wrap(body));
-}
-
-const Op &declaration(Generator &generator, StringRef opName, Choices &choices,
-                      function_ref<bool(const Op &)> fits,
-                      function_ref<void(Draft &)> decide) {
-  SmallVector<const Op *> existing;
-  for (const Op &op : generator.topLevelOps())
-    if (op.name == opName && (!fits || fits(op)))
-      existing.push_back(&op);
-  if (!existing.empty() && !choices.oneIn(2))
-    return *choices.pick(existing);
-  Draft draft = generator.draft(opName);
-  if (decide)
-    decide(draft);
-  return generator.emit(std::move(draft), choices);
-}
-
-std::string referenceTo(const Op &symbol) {
-  return symbolReference(symbol.property("sym_name"));
-}
 
 Draft innerDraft(const Generator &generator, const Draft &owner,
                  StringRef opName) {
@@ -97,7 +56,7 @@ void prependCancellation(Generator &generator, Op &owner, StringRef construct,
   prepend(generator, owner, [&] {
     Draft draft =
         generator.draft(choices.pick({"omp.cancel", "omp.cancellation_point"}));
-    setKeyword(draft, "cancel_directive", construct);
+    draft.setKeyword("cancel_directive", construct);
     generator.emit(std::move(draft), choices);
   });
 }

@@ -4,6 +4,8 @@
 #define ACCFUZZ_GENERATORS_OMP_RULEHELPERS_H
 
 #include "generators/Generator.h"
+#include "generators/case/Clauses.h"
+#include "generators/case/Tokens.h"
 
 namespace accfuzz::omp {
 
@@ -15,23 +17,7 @@ std::string integerType(Choices &choices);
 /// The length of a clause's list: mostly zero.
 unsigned listLength(Choices &choices);
 
-/// `[a, b]`, or what stands between `open` and `close`; empty for no elements.
-std::string listText(llvm::ArrayRef<std::string> elements,
-                     llvm::StringRef open = "[", llvm::StringRef close = "]");
 std::string i64Text(int64_t value);
-
-/// The keyword of an enum property; empty if it is absent.
-llvm::StringRef keywordOf(const Op &op, llvm::StringRef property);
-void setKeyword(Draft &draft, llvm::StringRef property,
-                llvm::StringRef keyword);
-
-/// A symbol op of this kind, old or new, for which `fits` holds.
-/// `decide` sees the draft of a new one.
-const Op &declaration(Generator &generator, llvm::StringRef opName,
-                      Choices &choices,
-                      llvm::function_ref<bool(const Op &)> fits = nullptr,
-                      llvm::function_ref<void(Draft &)> decide = nullptr);
-std::string referenceTo(const Op &symbol);
 
 /// A draft whose regions take statements if those of `owner` do.
 Draft innerDraft(const Generator &generator, const Draft &owner,

@@ -115,8 +115,23 @@ const Op *Generator::definingOp(ValueId value) const {
   return value < definingOps.size() ? definingOps[value] : nullptr;
 }
 
-const std::list<Op> &Generator::topLevelOps() const {
-  return result.module.regions[0][0].ops;
+const Op &Generator::symbol(StringRef opName, Choices &choices,
+                            function_ref<bool(const Op &)> fits,
+                            function_ref<void(Draft &)> decide) {
+  SmallVector<const Op *> existing;
+  for (const Op &op : result.module.regions[0][0].ops)
+    if (op.name == opName && (!fits || fits(op)))
+      existing.push_back(&op);
+  if (!existing.empty() && !choices.oneIn(3))
+    return *choices.pick(existing);
+  Draft fresh = draft(opName);
+  if (decide)
+    decide(fresh);
+  return emit(std::move(fresh), choices);
+}
+
+std::string referenceTo(const Op &symbol) {
+  return symbolReference(symbol.property("sym_name"));
 }
 
 ValueId Generator::valueOf(const std::string &type, Choices &choices) {

@@ -183,8 +183,7 @@ static void decideSymbols(Generator &generator, Draft &draft,
   const Op *symbol = emitSymbol(generator, isCall, choices);
   if (!symbol || symbol->property("sym_name").empty())
     return;
-  draft.setProperty(reference->name,
-                    symbolReference(symbol->property("sym_name")));
+  draft.setProperty(reference->name, referenceTo(*symbol));
   const TypeInfo *type = declaredType(generator.grammar, *symbol);
   if (!type || spec.results.size() > 1)
     return;

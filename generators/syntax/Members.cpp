@@ -1,5 +1,6 @@
 /// Fills in one op's clauses, operands, properties and results.
 
+#include "generators/case/Clauses.h"
 #include "generators/case/Tokens.h"
 #include "generators/syntax/Attributes.h"
 #include "generators/syntax/Heuristics.h"
@@ -20,8 +21,25 @@ void Draft::setProperty(StringRef name, std::string text) {
   decided.push_back(name);
 }
 
+void Draft::setKeyword(StringRef name, StringRef keyword) {
+  setProperty(
+      name,
+      keyword.empty()
+          ? ""
+          : enumAttribute(*op.spec->attribute(name)->kind.definition, keyword));
+}
+
 bool Draft::isDecided(StringRef name) const {
   return is_contained(decided, name);
+}
+
+OpRule needsEither(StringRef opName, StringRef one, StringRef other) {
+  auto adjust = [=](Generator &generator, Draft &draft, Choices &choices) {
+    if (StringRef group = choices.pick({one, other});
+        draft.op.group(one).empty() && draft.op.group(other).empty())
+      draft.setGroup(group, {generator.valueFor(draft, group, choices)});
+  };
+  return {.ops = {opName}, .needs = {one.str(), other.str()}, .adjust = adjust};
 }
 
 ValueId Generator::valueFor(const Draft &draft, StringRef group,

@@ -95,14 +95,6 @@ void expectForEachDevice(AccessorTest &test,
   test.expect({#method, "op." #method "()", {}, true}, Answer(expected),       \
               [&] { return toAnswer(op.method()); })
 
-static bool says(const Op &op, StringRef property, StringRef keyword) {
-  const AttrSpec *spec = op.spec->attribute(property);
-  return llvm::is_contained(
-      llvm::split(enumKeyword(*spec->kind.definition, op.property(property)),
-                  ','),
-      keyword);
-}
-
 /// A construct's data operands are its data clauses', with or without those
 /// that privatize: the dialect's ops differ in that.
 static void expectDataOperands(AccessorTest &test,
@@ -258,10 +250,11 @@ void callAccAccessors(AccessorTest &test) {
             acc::RoutineOp>([&](auto op) { callSharedGetters(test, op); });
 
   auto isClause = [&](StringRef keyword) {
-    return says(intent, "dataClause", keyword);
+    return keywordOf(intent, "dataClause") == keyword;
   };
   auto isModified = [&](StringRef keyword) {
-    return says(intent, "modifiers", keyword);
+    return llvm::is_contained(llvm::split(keywordOf(intent, "modifiers"), ','),
+                              keyword);
   };
   TypeSwitch<Operation *>(test.op)
       .Case([&](acc::LoopOp op) { callLoopGetters(test, op); })

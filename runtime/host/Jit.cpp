@@ -2,8 +2,6 @@
 
 #include "mlir/ExecutionEngine/CRunnerUtils.h"
 #include "mlir/ExecutionEngine/ExecutionEngine.h"
-#include "mlir/IR/BuiltinOps.h"
-#include "mlir/IR/Diagnostics.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Parser/Parser.h"
 #include "llvm/Support/Format.h"
@@ -14,8 +12,18 @@ using namespace mlir;
 
 namespace accfuzz::host {
 
-/// The JIT has a context of its own: the caller's may lack dialects, or have
-/// threads that a child process does not inherit.
+Copy::Copy(Operation *original, MLIRContext &context)
+    : handler(&context, [this](Diagnostic &diagnostic) {
+        if (error.empty() &&
+            diagnostic.getSeverity() == DiagnosticSeverity::Error)
+          error = diagnostic.str();
+      }) {
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  original->print(stream, OpPrintingFlags().printGenericOpForm());
+  module = parseSourceString<ModuleOp>(text, &context);
+}
+
 static MLIRContext &jitContext() {
   static MLIRContext *const context = [] {
     llvm::InitializeNativeTarget();
@@ -107,28 +115,15 @@ static llvm::Expected<Type> resultOf(ModuleOp module,
 
 llvm::Expected<Compiled> compile(Operation *original,
                                  const std::string &entry) {
-  MLIRContext &context = jitContext();
-  std::string firstError;
-  ScopedDiagnosticHandler handler(&context, [&](Diagnostic &diagnostic) {
-    if (firstError.empty() &&
-        diagnostic.getSeverity() == DiagnosticSeverity::Error)
-      firstError = diagnostic.str();
-  });
-  auto failure = [&] {
-    return llvm::createStringError("cannot lower: " + firstError);
-  };
-
-  std::string text;
-  llvm::raw_string_ostream stream(text);
-  original->print(stream, OpPrintingFlags().printGenericOpForm());
-  auto module = parseSourceString<ModuleOp>(text, &context);
+  Copy copy(original, jitContext());
+  const OwningOpRef<ModuleOp> &module = copy.module;
   if (!module)
-    return failure();
+    return llvm::createStringError("cannot lower: " + copy.error);
   llvm::Expected<Type> result = resultOf(*module, entry);
   if (!result)
     return result.takeError();
   if (failed(makeSequential(*module)) || failed(lowerToLLVM(*module)))
-    return failure();
+    return llvm::createStringError("cannot lower: " + copy.error);
 
   ExecutionEngineOptions options;
   options.jitCodeGenOptLevel = llvm::CodeGenOptLevel::None;

@@ -4,12 +4,9 @@
 #define ACCFUZZ_RUNTIME_HOST_JIT_H
 
 #include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/Diagnostics.h"
 #include "llvm/Support/Error.h"
 #include <functional>
-
-namespace mlir {
-class Operation;
-} // namespace mlir
 
 namespace accfuzz::host {
 
@@ -21,6 +18,17 @@ void prepareJit();
 
 llvm::Expected<Compiled> compile(mlir::Operation *module,
                                  const std::string &entry);
+
+/// A module's copy in a context that has the dialects of its lowering, and no
+/// threads, which a child process would not inherit.
+struct Copy {
+  Copy(mlir::Operation *original, mlir::MLIRContext &context);
+
+  /// The first error in that context since.
+  std::string error;
+  mlir::ScopedDiagnosticHandler handler;
+  mlir::OwningOpRef<mlir::ModuleOp> module;
+};
 
 /// Loads what a program and its lowering may use.
 void loadDialects(mlir::MLIRContext &context);

@@ -1,6 +1,5 @@
 #include "runtime/offload/compiler/Compiler.h"
 
-#include "mlir/Parser/Parser.h"
 #include "mlir/Target/LLVMIR/Export.h"
 #include "runtime/host/Jit.h"
 #include "runtime/interpreter/Stop.h"
@@ -15,8 +14,7 @@ using namespace mlir;
 
 namespace accfuzz::offload {
 
-/// The caller's context may lack dialects, or have threads that a child process
-/// does not inherit. Only children put anything into this one.
+/// Only children put anything into it.
 static MLIRContext &compilerContext() {
   static MLIRContext *const context = [] {
     auto *made = new MLIRContext(MLIRContext::Threading::DISABLED);
@@ -29,28 +27,18 @@ static MLIRContext &compilerContext() {
 
 static Program compile(Operation *original, Backend backend) {
   MLIRContext &context = compilerContext();
-  std::string firstError;
-  ScopedDiagnosticHandler handler(&context, [&](Diagnostic &diagnostic) {
-    if (firstError.empty() &&
-        diagnostic.getSeverity() == DiagnosticSeverity::Error)
-      firstError = diagnostic.str();
-  });
+  host::Copy source(original, context);
   auto require = [&](bool succeeded) {
     if (!succeeded)
-      interpreter::unsupported("cannot lower: " + firstError);
+      interpreter::unsupported("cannot lower: " + source.error);
   };
-
-  std::string text;
-  llvm::raw_string_ostream stream(text);
-  original->print(stream, OpPrintingFlags().printGenericOpForm());
-  auto source = parseSourceString<ModuleOp>(text, &context);
-  require(static_cast<bool>(source));
+  require(static_cast<bool>(source.module));
 
   Program program;
   Location nowhere = UnknownLoc::get(&context);
   OwningOpRef<ModuleOp> host = ModuleOp::create(nowhere);
   OwningOpRef<ModuleOp> device = ModuleOp::create(nowhere);
-  lowerToGpu(*source, *host, program);
+  lowerToGpu(*source.module, *host, program);
   require(succeeded(outlineKernels(*host)));
   Operation *kernels = host->lookupSymbol(kernelModuleName);
   if (kernels)
