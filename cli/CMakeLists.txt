@@ -5,7 +5,7 @@ list(JOIN MLIR_INCLUDE_DIRS ":" include_dirs)
 set_source_files_properties(DialectFlags.cpp PROPERTIES COMPILE_DEFINITIONS
   ACCFUZZ_MLIR_INCLUDE_DIRS="${include_dirs}")
 set_source_files_properties(Cli.cpp PROPERTIES COMPILE_DEFINITIONS
-  "ACCFUZZ_VERSION=\"${PROJECT_VERSION}\";ACCFUZZ_MLIR_ASSERTS=$<BOOL:${LLVM_ENABLE_ASSERTIONS}>")
+  ACCFUZZ_VERSION="${PROJECT_VERSION}")
 
 accfuzz_executable(accfuzz OVERLAY SOURCES main/Main.cpp LINK accfuzz_cli)
 

@@ -30,6 +30,8 @@ constexpr Subcommand subcommands[] = {
      "big.mlir -o small.mlir", runReduce},
     {"triage", "turn crash files and other campaigns into findings",
      "crash-* --out merged", runTriage},
+    {"replay", "say which findings a build still has",
+     "campaign --tool build/bin/mlir-opt", runReplay},
     {"run", "run a program's @main and print what it prints",
      "program.mlir --backend host", runRun},
     {"bundle", "pack programs and a runner for a GPU machine",
@@ -49,8 +51,9 @@ static void printUsage(raw_ostream &out) {
 
 static void printVersion(raw_ostream &out) {
   // The overlay brings both. Without one, MLIR's own build decides.
-  StringRef bare = ACCFUZZ_MLIR_ASSERTS ? "coverage off, assertions on"
-                                        : "coverage and assertions off";
+  StringRef bare = linkedCompiler().hasAssertions
+                       ? "coverage off, assertions on"
+                       : "coverage and assertions off";
   out << "accfuzz " ACCFUZZ_VERSION ", MLIR " LLVM_VERSION_STRING ", "
       << (edgeCounters().empty() ? bare : "coverage and assertions on")
       << (LLVM_ADDRESS_SANITIZER_BUILD ? ", AddressSanitizer on\n" : "\n");

@@ -29,10 +29,14 @@ void complain(const Twine &message) {
 
 bool hasComplained() { return complained; }
 
+static ExitStatus failureStatus = Failed;
+
+void failWith(ExitStatus status) { failureStatus = status; }
+
 void fail(const Twine &message) {
   warn(message);
   outs().clear_error();
-  std::exit(Failed);
+  std::exit(failureStatus);
 }
 
 void orFail(Error error) {

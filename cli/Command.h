@@ -12,7 +12,13 @@ namespace accfuzz {
 struct OdsSource;
 class Tool;
 
-enum ExitStatus { NothingFound = 0, Found = 1, Failed = 2 };
+enum ExitStatus {
+  NothingFound = 0,
+  Found = 1,
+  Failed = 2,
+  /// `git bisect run` skips the commit.
+  CannotTell = 125
+};
 
 /// Prints `accfuzz: message` to standard error.
 void warn(const llvm::Twine &message);
@@ -20,6 +26,9 @@ void warn(const llvm::Twine &message);
 void complain(const llvm::Twine &message);
 bool hasComplained();
 [[noreturn]] void fail(const llvm::Twine &message);
+
+/// Changes the status that `fail` ends the program with.
+void failWith(ExitStatus status);
 
 /// Ends the program with `Failed` if there is an error.
 void orFail(llvm::Error error);
@@ -60,6 +69,8 @@ public:
   /// For a command that takes only one.
   const LinkedDialect &dialect();
   void refuseSeveral() const;
+  /// Whether the user has left the choice of a dialect open.
+  bool isDefault() const { return name.empty() && odsFiles.empty(); }
   /// The flags that choose one of them again, from any folder.
   const std::string &flagsFor(size_t index) const { return flagTexts[index]; }
 
@@ -87,8 +98,9 @@ public:
   /// For a command that takes only one.
   const Examiner &examiner();
 
-private:
   DialectFlags dialectFlags;
+
+private:
   llvm::cl::opt<std::string> timeout;
   llvm::cl::opt<unsigned> memory, jobs;
   std::vector<Examiner> made;
@@ -131,6 +143,7 @@ ExitStatus runCheck(const Command &command);
 ExitStatus runGenerate(const Command &command);
 ExitStatus runReduce(const Command &command);
 ExitStatus runTriage(const Command &command);
+ExitStatus runReplay(const Command &command);
 ExitStatus runRun(const Command &command);
 ExitStatus runBundle(const Command &command);
 ExitStatus runReport(const Command &command);

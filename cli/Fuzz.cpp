@@ -1,6 +1,7 @@
 #include "cli/Command.h"
 #include "compilers/flang/Flang.h"
 #include "fuzzers/Campaign.h"
+#include "fuzzers/Validity.h"
 #include "oracles/core/Offloading.h"
 #include "support/Text.h"
 #include "triage/report/Report.h"
@@ -37,14 +38,14 @@ static std::vector<const Target *> chooseTargets(ArrayRef<std::string> names,
   std::string where =
       session.compiler.isInProcess ? "" : " on " + session.compiler.label;
   std::vector<const Target *> targets;
-  std::map<StringRef, std::vector<StringRef>> unfit;
+  std::map<std::string, std::vector<StringRef>> unfit;
   for (const Target &target : allTargets()) {
     bool isDefault =
         target.isDefault ||
         (target.name == "agreement" && !session.dialect.otherCompilers.empty());
     if (names.empty() ? !isDefault : !is_contained(names, target.name))
       continue;
-    StringRef why = target.whyUnfit(session);
+    std::string why = target.whyUnfit(session);
     if (why.empty())
       targets.push_back(&target);
     else
@@ -94,25 +95,32 @@ struct StatusLine {
 
 } // namespace
 
-static void replay(Catalogue &catalogue, const Examiner &examiner,
-                   bool withFortran) {
-  if (catalogue.entries.empty())
-    return;
-  std::vector<Catalogue::Expired> fixed =
-      catalogue.replay(examiner, withFortran);
-  size_t failing = count_if(catalogue.entries, [&](const Finding &entry) {
-    return withFortran || !entry.needsFortran();
-  });
-  errs() << formatv("Known findings: {0} still fail and are stepped around; "
-                    "{1} no longer fail.\n",
-                    failing, fixed.size());
+static std::string prefixFor(const Examiner &examiner) {
+  const Compiler &compiler = examiner.session.compiler;
+  return compiler.isInProcess ? "" : compiler.label + ": ";
+}
 
-  // With no overlay, a fault that is still there may be silent or change name.
-  StringRef label = edgeCounters().empty()
-                        ? "  fixed, or not seen by this build: "
-                        : "  fixed: ";
-  for (const Catalogue::Expired &entry : fixed)
-    errs() << label << forTerminal(entry.signature) << "\n";
+static void expire(Catalogue &catalogue, const Examiner &examiner,
+                   bool withFortran, StringRef where) {
+  std::map<std::string, Replayed> results =
+      catalogue.expire(examiner, withFortran);
+  if (results.empty())
+    return;
+  std::array<unsigned, 4> counts{};
+  for (const auto &[signature, result] : results)
+    ++counts[result.state];
+  errs() << formatv("{0}Known findings: {1} still fail and are stepped around; "
+                    "{2} no longer fail",
+                    where, counts[Replayed::Fails],
+                    counts[Replayed::Fixed] + counts[Replayed::Changed]);
+  if (counts[Replayed::Unknown])
+    errs() << "; " << counts[Replayed::Unknown]
+           << " cannot be tried, and stay known";
+  errs() << ".\n";
+  for (const auto &[signature, result] : results)
+    if (result.state == Replayed::Fixed || result.state == Replayed::Changed)
+      errs() << "  " << nameOf(result.state) << ": " << forTerminal(signature)
+             << "\n";
 }
 
 /// Why a target has judged no case since `earlier`; empty if it has.
@@ -192,9 +200,15 @@ ExitStatus runFuzz(const Command &command) {
   ArrayRef<Examiner> examiners = examinerFlags.examiners();
   const Examiner &examiner = examiners[0];
   options.jobs = examiner.jobs;
-  Catalogue catalogue = catalogueFlags.load(examiner, !fromScratch);
+  std::vector<Catalogue> catalogues(
+      examiners.size(), catalogueFlags.load(examiner, !fromScratch));
   std::deque<Triage> triages;
-  for (const Examiner &each : examiners) {
+  for (auto [each, catalogue] : zip(examiners, catalogues)) {
+    for (const std::string &note : concat<const std::string>(
+             each.session.grammar.notes, each.session.dialect.notes))
+      warn(prefixFor(each) + note);
+    if (std::string why = whyMostlyInvalid(each); !why.empty())
+      fail(why);
     triages.push_back(
         {each, catalogue, stockTool.tool(each),
          examiners.size() > 1 ? examiners : ArrayRef<Examiner>()});
@@ -219,12 +233,8 @@ ExitStatus runFuzz(const Command &command) {
     warn("built with no LLVM source, so coverage guidance is off");
   if (is_contained(targets, "offload"))
     errs() << "Offloading to " << localDevice().name << ".\n";
-  // A tool only marks what it finds as known, so nothing needs to expire.
-  if (isLinked)
-    replay(catalogue, examiner, withFortran);
-  for (const Examiner &each : examiners)
-    for (const std::string &note : each.session.grammar.notes)
-      warn((isLinked ? "" : each.session.compiler.label + ": ") + note);
+  for (auto [each, catalogue] : zip(examiners, catalogues))
+    expire(catalogue, each, withFortran, prefixFor(each));
 
   StatusLine status{*store, options.seconds};
   options.onProgress = [&](double elapsed) {

@@ -1,4 +1,4 @@
-# Compiler settings, and the two functions that declare every target.
+# Compiler settings, and the functions that declare every target.
 
 if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   message(FATAL_ERROR "accfuzz needs Clang, for libFuzzer. Use "
@@ -41,6 +41,13 @@ if(ACCFUZZ_ASAN)
 endif()
 add_compile_options(${ACCFUZZ_COMPILE_OPTIONS})
 add_link_options(${ACCFUZZ_LINK_OPTIONS})
+# A sysroot from scripts/get-llvm has a newer C library than this machine.
+if(CMAKE_SYSROOT)
+  set(libraries ${CMAKE_SYSROOT}/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE})
+  file(GLOB loader ${libraries}/ld-linux*.so.*)
+  list(APPEND ACCFUZZ_LINK_OPTIONS
+    -Wl,--dynamic-linker=${loader},--disable-new-dtags,-rpath=${LLVM_LIBRARY_DIR}:${libraries})
+endif()
 
 if(ACCFUZZ_TOOLS OR ACCFUZZ_LLVM_SOURCE)
   execute_process(
@@ -62,6 +69,15 @@ function(accfuzz_configure target)
   target_compile_options(${target} PRIVATE -Wall -Wextra
     -Wno-missing-designated-field-initializers
     $<$<BOOL:${ACCFUZZ_WERROR}>:-Werror>)
+endfunction()
+
+# For what a bundle carries to other machines: no sanitizer, and no sysroot.
+function(accfuzz_configure_portable target)
+  accfuzz_configure(${target})
+  set(options -fno-sanitize=all $<$<BOOL:${CMAKE_SYSROOT}>:--sysroot=/>)
+  target_compile_options(${target} PRIVATE ${options})
+  target_link_options(${target} PRIVATE ${options})
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
 endfunction()
 
 # accfuzz_library(accfuzz_NAME [SOURCES glob...] [EXCEPT file...] [LINK target...])

@@ -79,6 +79,10 @@ public:
   virtual void loadDialects(Session &session) = 0;
   /// Reads text or bytecode without verifying it. Null on failure.
   virtual OwnedOp parse(Session &session, const std::string &input) = 0;
+  /// Whether `input` gets as far as the verifier.
+  virtual bool canParse(Session &session, const std::string &input) {
+    return parse(session, input) != nullptr;
+  }
   virtual Subject build(Session &session, Case source) = 0;
   virtual bool verify(Session &session, mlir::Operation *op) = 0;
   /// Generic form has locations. `op` must be valid.
@@ -122,9 +126,14 @@ public:
   /// In this process: it has coverage and whole stacks, keeps locations, and
   /// makes IR that C++ can work on.
   bool isInProcess = false;
+  /// In the dialect, at least.
+  bool hasAssertions = false;
 };
 
 Compiler &linkedCompiler();
+
+/// The overlay's edge counters; empty without an overlay.
+llvm::MutableArrayRef<uint8_t> edgeCounters();
 
 } // namespace accfuzz
 

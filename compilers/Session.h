@@ -12,7 +12,6 @@ class DialectRegistry;
 class MLIRContext;
 class NamedAttribute;
 class Type;
-class ValueRange;
 } // namespace mlir
 
 namespace accfuzz {
@@ -40,6 +39,8 @@ struct LinkedDialect {
   llvm::StringRef longName = {};
   /// Whether its cases can be written as Fortran.
   bool hasFortran = false;
+  /// One sentence for each part of its C++ API that no check calls.
+  std::vector<std::string> notes = {};
 
   Compiler *compiler = &linkedCompiler();
   /// Those that it is compared with.
@@ -157,10 +158,6 @@ private:
   std::unique_ptr<Session> twin;
   size_t casesLeft = 0;
 };
-
-/// The op's operands by ODS group; nothing if they do not divide that way.
-std::optional<llvm::SmallVector<mlir::ValueRange, 3>>
-operandGroups(mlir::Operation *op, const OpSpec &spec);
 
 llvm::ArrayRef<mlir::NamedAttribute> propertiesOf(mlir::Operation *op);
 

@@ -1,5 +1,5 @@
 file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
-     seeds/*.mlir */*/finding.json */*/reproducer*.mlir)
+     layouts.json seeds/*.mlir */*/finding.json */*/reproducer*.mlir)
 add_library(accfuzz_corpus STATIC)
 accfuzz_configure(accfuzz_corpus)
 accfuzz_embed(accfuzz_corpus embeddedCorpus

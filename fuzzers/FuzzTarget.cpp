@@ -18,9 +18,9 @@ constexpr unsigned maxMegabytes = 1800;
 
 static const Target &targetFor(Session &session, StringRef name) {
   const Target *target = findTarget(name);
-  StringRef why = !target                 ? "there is no such target"
-                  : !session.hasDialect() ? "the dialect is not registered"
-                                          : target->whyUnfit(session);
+  std::string why = !target                 ? "there is no such target"
+                    : !session.hasDialect() ? "the dialect is not registered"
+                                            : target->whyUnfit(session);
   if (why.empty())
     return *target;
   errs() << "accfuzz: cannot run '" << name << "': " << why << "\n";

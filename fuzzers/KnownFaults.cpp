@@ -16,17 +16,12 @@ StringSet<> knownSignatures(Session &session) {
     orExit(catalogue.addFolder(
         folder, session.grammar.dialect,
         [&](const Twine &problem) { orExit(createStringError(problem)); }));
-  StringSet<> known;
-  for (const auto &[signature, nowShows] : catalogue.replay({session})) {
-    if (nowShows.empty())
+  for (const auto &[signature, result] : catalogue.expire({session}))
+    if (result.state == Replayed::Fixed)
       errs() << "No longer fails: " << signature << "\n";
-    // With assertions in all of MLIR, or ASan, it may be caught elsewhere.
-    for (const std::string &other : nowShows) {
-      errs() << "Known as `" << other << "` in this build: " << signature
-             << "\n";
-      known.insert(other);
-    }
-  }
+    else if (result.state == Replayed::Changed)
+      errs() << "Changed: " << signature << ": " << result.why << "\n";
+  StringSet<> known;
   for (const Finding &entry : catalogue.entries)
     known.insert(entry.signature);
   return known;

@@ -10,7 +10,7 @@ namespace accfuzz {
 
 /// The signatures of the built-in catalogue that this MLIR still has, and of
 /// the folder that `ACCFUZZ_KNOWN` names. None if `ACCFUZZ_FROM_SCRATCH` is
-/// set. An entry whose reproducer now shows another fault stands for that one.
+/// set.
 llvm::StringSet<> knownSignatures(Session &session);
 
 struct Trial {

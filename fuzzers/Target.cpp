@@ -1,5 +1,6 @@
 #include "fuzzers/Target.h"
 
+#include "fuzzers/Validity.h"
 #include "generators/Generator.h"
 #include "generators/case/Clauses.h"
 #include "generators/case/Writer.h"
@@ -10,16 +11,7 @@
 
 using namespace llvm;
 
-// NOLINTBEGIN(bugprone-reserved-identifier)
-extern "C" [[gnu::weak]] uint8_t __start___sancov_cntrs[],
-    __stop___sancov_cntrs[];
-// NOLINTEND(bugprone-reserved-identifier)
-
 namespace accfuzz {
-
-MutableArrayRef<uint8_t> edgeCounters() {
-  return {__start___sancov_cntrs, __stop___sancov_cntrs};
-}
 
 ArrayRef<Target> allTargets() {
   static const Target targets[] = {
@@ -58,22 +50,13 @@ std::string Target::rowName(const LinkedDialect &dialect) const {
          (dialect.otherCompilers.empty() ? "" : " " + dialect.compiler->label);
 }
 
-StringRef Target::whyUnfit(Session &session) const {
+std::string Target::whyUnfit(Session &session) const {
   if (StringRef why = findOracle(oracles[0])->whyUnfit(session.dialect);
       !why.empty() || input != InputKind::Program)
-    return why;
+    return why.str();
   if (!session.grammar.deviceType)
     return "programs are acc";
-  if (session.compiler.isInProcess)
-    return {};
-  unsigned accepted = 0;
-  session.compiler.forEachCase(session, 16, {}, [&](size_t i) {
-    std::string text = decodeInput(session.grammar, input,
-                                   randomInput(session.grammar, input, i));
-    bool isAccepted = judge(session, text, {}).wasAccepted();
-    accepted += isAccepted;
-  });
-  return accepted < 4 ? "the compiler cannot read the programs" : "";
+  return describeRefusals(session, input, {});
 }
 
 namespace {
@@ -126,7 +109,8 @@ std::string decodeInput(const Grammar &grammar, InputKind kind,
   if (kind == InputKind::Text)
     return toStringRef(bytes).str();
   if (Input input(bytes); kind == InputKind::Program)
-    return generateProgram(input.statements);
+    return generateProgram(input.statements,
+                           grammar.dialect == "acc" ? grammar : accGrammar());
   return writeGeneric(Input(bytes).generate(grammar, kind, {}));
 }
 

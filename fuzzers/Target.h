@@ -33,7 +33,7 @@ struct Target {
 
   size_t maxInputSize() const;
   /// Why it has nothing to test in this dialect; empty if it has.
-  llvm::StringRef whyUnfit(Session &session) const;
+  std::string whyUnfit(Session &session) const;
   /// Its row in the statistics, which tells several tools apart.
   std::string rowName(const LinkedDialect &dialect) const;
   bool runsPasses() const {
@@ -60,9 +60,6 @@ void takePipeline(llvm::MutableArrayRef<uint8_t> bytes,
 /// The oracles' variant and the passes that it asks for.
 Plan decodePlan(Session &session, const Target &target,
                 llvm::ArrayRef<uint8_t> bytes);
-
-/// The overlay's edge counters; empty without an overlay.
-llvm::MutableArrayRef<uint8_t> edgeCounters();
 
 /// Abandoned crashes leak, so a process that has grown by this much is
 /// replaced.

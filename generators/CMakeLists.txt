@@ -1,5 +1,5 @@
 # The archives by path: their targets would link a second copy of LLVMSupport.
-accfuzz_library(accfuzz_ods SOURCES grammar/ods/Ods.cpp grammar/ods/Describe*.cpp
+accfuzz_library(accfuzz_ods SOURCES grammar/ods/*.cpp EXCEPT grammar/ods/Main.cpp
   LINK $<TARGET_FILE:MLIRTableGen> $<TARGET_FILE:LLVMTableGen>)
 accfuzz_executable(accfuzz-ods SOURCES grammar/ods/Main.cpp LINK accfuzz_ods accfuzz_portable)
 add_executable(accfuzz::accfuzz-ods ALIAS accfuzz-ods)

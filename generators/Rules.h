@@ -28,6 +28,8 @@ struct OpSpec;
 ///   clause gang                a clause
 ///   dataClause=acc_copy        a keyword of an enum attribute
 ///   acc.copyin:var             any of the last three, on another op
+///
+/// One that starts with `?` is met by some versions only, and gives no note.
 using Needs = std::vector<std::string>;
 
 /// A clause that may differ by device type, stored as parallel arrays. The rule
@@ -63,6 +65,8 @@ struct OpRule {
   bool topLevel = false;
   /// Must not be anywhere inside these.
   std::vector<llvm::StringRef> notInside;
+  /// Must be somewhere inside this.
+  llvm::StringRef inside;
   llvm::StringRef terminator;
   /// Decides members before the generator fills in the others.
   Hook prepare;
@@ -101,10 +105,17 @@ struct TypeInterfaceRule {
   llvm::StringRef interface, implementer;
 };
 
-/// What a property means when it is absent.
+/// Makes an attribute whose parser is written by hand.
+struct AttributeRule {
+  llvm::StringRef mnemonic;
+  /// What follows the mnemonic.
+  std::string (*generate)(Choices &);
+};
+
+/// What a property means when it is absent, or in a version that lacks it.
 struct DefaultRule {
   llvm::StringRef property;
-  /// The attribute, or each element of an array.
+  /// The attribute, its keyword, or each element of an array.
   llvm::StringRef text;
 };
 
@@ -120,6 +131,9 @@ struct Rules {
   std::vector<DirectiveRule> directives;
   std::vector<const Premise *> premises;
   std::vector<DefaultRule> defaults;
+  std::vector<AttributeRule> attributes;
+  /// Ops that some versions lack. Their rules are dropped with no note.
+  std::vector<llvm::StringRef> optionalOps;
 
   const DirectiveRule *directive(llvm::StringRef name) const;
   /// Whether a property with this text means the same as none.

@@ -35,9 +35,6 @@ static Verdict roundTrip(const Subject &subject) {
                                 Action::CustomRoundTrip));
     return verdict;
   }
-  // Printing equal IR again is not worth another process.
-  if (differences.empty() && !session.compiler.isInProcess)
-    return verdict;
   // Other dialects' ops are not judged, so their text may differ.
   if (std::string again = session.print(reparsed.get(), Form::Custom);
       again != text)

@@ -2,6 +2,7 @@
 /// verifies, round-trips and computes the same. A pass that declines is right.
 
 #include "generators/case/Clauses.h"
+#include "generators/case/Port.h"
 #include "generators/case/Writer.h"
 #include "mlir/IR/Operation.h"
 #include "mlir/IR/OperationSupport.h"
@@ -88,28 +89,36 @@ static Verdict compareRuns(Session &session, StringRef pass,
   return verdict;
 }
 
-/// Another compiler's programs run in the linked MLIR, where that reads them
-/// and knows what the pass promises.
+/// Another compiler's programs are carried to the linked MLIR and run there, if
+/// that knows what the pass promises.
 static Verdict compareAnyRuns(Session &session, StringRef pass,
                               mlir::Operation *input, mlir::Operation *output,
                               unsigned variant) {
   Session *linked = session.linked();
   if (linked == &session)
     return compareRuns(session, pass, input, output, variant);
+  if (!linked || !linked->findPassError(pass).empty())
+    return notCompared("the linked MLIR lacks the pass");
+  linked->beginCase();
+  std::shared_ptr<void> &groups = session.cached("layouts");
+  if (!groups)
+    groups = std::make_shared<Layouts>(layoutsOf(session.grammar));
   std::array<OwnedOp, 2> copies;
-  if (linked && linked->findPassError(pass).empty()) {
-    linked->beginCase();
-    for (auto [copy, module] : zip(copies, std::array{input, output}))
-      if (guarded([&] {
-            copy = linked->parse(session.print(module, Form::Generic));
-            if (copy && !linked->verify(copy.get()))
-              copy = nullptr;
-          }))
-        std::ignore = copy.release();
+  for (auto [copy, module] : zip(copies, std::array{input, output})) {
+    Ported ported =
+        port(session.print(module, Form::Generic),
+             *static_cast<Layouts *>(groups.get()), linked->grammar);
+    if (!ported.loss.empty())
+      return notCompared("in the linked MLIR, " + ported.loss);
+    if (guarded([&] {
+          copy = linked->parse(ported.text);
+          if (copy && !linked->verify(copy.get()))
+            copy = nullptr;
+        }))
+      std::ignore = copy.release();
+    if (!copy)
+      return notCompared("the linked MLIR cannot read the program");
   }
-  if (!copies[0] || !copies[1])
-    return notCompared(
-        "the linked MLIR lacks the pass, or cannot read the program");
   return compareRuns(*linked, pass, copies[0].get(), copies[1].get(), variant);
 }
 
@@ -171,8 +180,12 @@ static Verdict checkOnePass(const Subject &input, StringRef pass,
       Quarantine::leak();
     return blameCrash(session, pass, *crash, module);
   }
-  if (!hasRun)
-    return Verdict::skipped("passes: " + passName(pass).str() + " declines");
+  if (!hasRun) {
+    Verdict verdict =
+        Verdict::skipped("passes: " + passName(pass).str() + " declines");
+    verdict.hasDeclined = true;
+    return verdict;
+  }
   error = session.diagnostic.message;
 
   bool hasChanged = true;
@@ -232,6 +245,7 @@ Verdict checkPasses(const Subject &subject, unsigned variant) {
   for (const std::string &pass : subject.passes) {
     Subject output;
     Verdict own = checkOnePass(*input, pass, variant, output);
+    own.hasRunPass = !own.hasDeclined;
     for (Fault &fault : own.faults) {
       // The first pass that goes wrong is shown alone, on what it was given.
       fault.pass = pass;

@@ -1,5 +1,6 @@
 accfuzz_library(accfuzz_runtime SOURCES *.cpp interpreter/*.cpp
-  LINK accfuzz_support MLIRArithDialect MLIRIR MLIRMemRefDialect MLIROpenACCDialect)
+  LINK accfuzz_generators accfuzz_support MLIRArithDialect MLIRIR MLIRMemRefDialect MLIROpenACCDialect
+       $<TARGET_NAME_IF_EXISTS:MLIROpenACCAllExtensions>)
 
 # Declared in every build, so that the linters see it.
 accfuzz_library(accfuzz_no_backends SOURCES absent/*.cpp offload/core/Result.cpp
@@ -9,10 +10,11 @@ if(NOT ACCFUZZ_TOOLS)
   return()
 endif()
 
-# Apart, so that only those who run the JIT link it. The engine's archive goes
-# by path: its target would link libMLIR.so, a second copy of all of MLIR.
+# Where there is a libMLIR.so, the engine's target would link that too.
+set(engine $<IF:$<BOOL:${LLVM_LINK_LLVM_DYLIB}>,$<TARGET_FILE:MLIRExecutionEngine>,MLIRExecutionEngine>)
+# Apart, so that only those who run the JIT link it.
 accfuzz_library(accfuzz_host_runtime SOURCES host/*.cpp
-  LINK accfuzz_runtime $<TARGET_FILE:MLIRExecutionEngine>
+  LINK accfuzz_runtime ${engine}
        MLIRAffineToStandard MLIRArithToLLVM MLIRBuiltinToLLVMIRTranslation
        MLIRControlFlowToLLVM MLIRFuncToLLVM MLIRLLVMToLLVMIRTranslation
        MLIRMemRefToLLVM MLIRMemRefTransforms MLIRParser

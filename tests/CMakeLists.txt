@@ -14,9 +14,10 @@ set_source_files_properties(unit/AccApiTest.cpp PROPERTIES COMPILE_DEFINITIONS
   ACCFUZZ_OPENACC_HEADER="${openacc_header}")
 add_test(NAME unit COMMAND accfuzz_tests --gtest_brief=1)
 
-find_program(ACCFUZZ_LIT NAMES lit llvm-lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+find_program(ACCFUZZ_LIT NAMES lit llvm-lit HINTS ${LLVM_TOOLS_BINARY_DIR} /usr/lib/llvm-22/bin
+             REQUIRED)
 add_test(NAME cli COMMAND ${ACCFUZZ_LIT} --verbose --show-unsupported
   -Dbuild=${PROJECT_BINARY_DIR} -Dllvm=${LLVM_TOOLS_BINARY_DIR}/..
   -Dllvm_source=${ACCFUZZ_LLVM_SOURCE} -Dllvm_version=${LLVM_PACKAGE_VERSION}
   -Dcc=${CMAKE_C_COMPILER} -Dcxx=${CMAKE_CXX_COMPILER} -Dmlir_dir=${MLIR_DIR}
-  -Dasan=$<BOOL:${ACCFUZZ_ASAN}> ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+  -Dsysroot=${CMAKE_SYSROOT} -Dasan=$<BOOL:${ACCFUZZ_ASAN}> ${CMAKE_CURRENT_SOURCE_DIR}/cli)

@@ -32,14 +32,14 @@ static void annotate(Finding &finding, const Catalogue &catalogue) {
       finding.*text = entry->*text;
 }
 
-static Observation observationOf(const Finding &finding) {
+static Observation observationOf(const Finding &finding, std::string input) {
   auto [culprit, symptom] = StringRef(finding.signature).split(": ");
   return {{.severity = finding.severity,
            .culprit = culprit.str(),
            .symptom = symptom.str(),
            .oracle = finding.oracle,
            .pass = finding.pass,
-           .input = finding.reproducer()},
+           .input = std::move(input)},
           finding.dialect,
           finding.flags};
 }
@@ -90,7 +90,14 @@ static Fault reduceQuickly(const Triage &triage, Fault fault) {
   if (const Finding *entry =
           fault.isReduced ? nullptr : triage.catalogue.find(fault.signature()))
     if (std::optional<Fault> shown =
-            triage.confirm(observationOf(*entry).fault).fault;
+            triage
+                .confirm(
+                    observationOf(
+                        *entry,
+                        entry->reproducerFor(triage.examiner.session.grammar)
+                            .text)
+                        .fault)
+                .fault;
         shown && shown->signature() == fault.signature())
       return *shown;
   reduceInLinkedMlir(triage.examiner, fault, reductionSeconds);
@@ -134,7 +141,13 @@ static std::string askTheJit(const Examiner &examiner, const Finding &finding) {
   return "\nThe JIT " +
          runIsolated(examiner.limits, [&]() -> std::string {
            auto run = [&](const std::string &text) {
-             return runOnHost(examiner.session.linked()->parse(text).get());
+             Session &linked = *examiner.session.linked();
+             return runOnHost(
+                 linked
+                     .parse(port(text, layoutsOf(examiner.session.grammar),
+                                 linked.grammar)
+                                .text)
+                     .get());
            };
            Execution before = run(finding.reproducer()),
                      after = run(finding.files.at("output.mlir"));
@@ -171,6 +184,10 @@ Finding Triage::writeUp(const Observation &observation,
                   .foundAfter = observation.seenAfter,
                   .files = {{"reproducer.mlir", fault.input}}};
   finding.ops.erase("");
+  finding.layouts = layoutsOf(examiner.session.grammar);
+  std::erase_if(finding.layouts, [&](const auto &op) {
+    return !StringRef(fault.input).contains('"' + op.first + '"');
+  });
   annotate(finding, catalogue);
   addCompanionInput(finding, fault);
   if (fault.action == Action::RunPass &&
@@ -244,13 +261,17 @@ Error Triage::merge(Store &into, const Finding &foreign) const {
 Expected<std::vector<Observation>> Triage::resume(Store &from) const {
   std::vector<Observation> left;
   for (Finding &finding : from.findings) {
-    if (finding.dialect != examiner.session.grammar.dialect)
+    // Each of several compilers has a catalogue of its own.
+    if (finding.dialect != examiner.session.grammar.dialect ||
+        (finding.flags != examiner.flags &&
+         is_contained(map_range(builds, std::mem_fn(&Examiner::flags)),
+                      finding.flags)))
       continue;
     if (Error error =
             from.update(finding, [&] { annotate(finding, catalogue); }))
       return error;
     if (finding.isUndemonstrated() && finding.flags == examiner.flags)
-      left.push_back(observationOf(finding));
+      left.push_back(observationOf(finding, finding.reproducer()));
   }
   for (Observation &observation : std::exchange(from.pending, {}))
     (observation.flags == examiner.flags &&

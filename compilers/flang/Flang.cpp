@@ -31,13 +31,16 @@ private:
 
 Error Flang::find() {
   std::string version = "-" + itostr(LLVM_VERSION_MAJOR);
-  for (const std::string &suffix : {version, std::string()}) {
-    ErrorOr<std::string> found = sys::findProgramByName("flang" + suffix);
+  for (const std::string &name :
+       {"flang" + version, std::string(ACCFUZZ_STOCK_FLANG),
+        std::string("flang")}) {
+    std::string suffix = name.ends_with(version) ? version : "";
+    ErrorOr<std::string> found = sys::findProgramByName(name);
     SmallString<128> beside;
     if (!found || sys::fs::real_path(*found, beside))
       continue;
     driver = beside.str();
-    fortranCommand = "flang" + suffix + " " + loweringFlags.str();
+    fortranCommand = name + " " + loweringFlags.str();
     // Only the fir-opt of the same build is sure to read flang's output.
     sys::path::remove_filename(beside);
     sys::path::append(beside, "fir-opt");
@@ -46,7 +49,7 @@ Error Flang::find() {
                               sys::fs::equivalent(*found, beside));
     std::string firOpt = isOnPath ? "fir-opt" + suffix : beside.str().str();
     if (Error error = open(firOpt))
-      return createStringError("flang" + suffix + " is installed, but " +
+      return createStringError(name + " is installed, but " +
                                toString(std::move(error)));
     optCommand = firOpt;
     return Error::success();

@@ -3,6 +3,7 @@
 #include "mlir/Dialect/Func/Extensions/InlinerExtension.h"
 #include "mlir/IR/Dialect.h"
 #include "mlir/Transforms/InliningUtils.h"
+#include "runtime/AccExtensions.h"
 
 // The dialect classes alone: their ops' headers take many seconds to compile.
 #include "mlir/Dialect/Arith/IR/ArithOpsDialect.h.inc"
@@ -16,6 +17,7 @@ using namespace mlir;
 void accfuzz::loadCoreDialects(MLIRContext &context) {
   DialectRegistry extensions;
   func::registerInlinerExtension(extensions);
+  acc::registerAllExtensions(extensions);
   context.appendDialectRegistry(extensions);
   context.loadDialect<acc::OpenACCDialect, arith::ArithDialect,
                       cf::ControlFlowDialect, func::FuncDialect,

@@ -14,7 +14,16 @@
 
 using namespace mlir;
 
+// NOLINTBEGIN(bugprone-reserved-identifier)
+extern "C" [[gnu::weak]] uint8_t __start___sancov_cntrs[],
+    __stop___sancov_cntrs[];
+// NOLINTEND(bugprone-reserved-identifier)
+
 namespace accfuzz {
+
+MutableArrayRef<uint8_t> edgeCounters() {
+  return {__start___sancov_cntrs, __stop___sancov_cntrs};
+}
 
 Compiler &linkedCompiler() {
   static LinkedCompiler compiler;
@@ -23,6 +32,7 @@ Compiler &linkedCompiler() {
 
 LinkedCompiler::LinkedCompiler() {
   isInProcess = true;
+  hasAssertions = !edgeCounters().empty() || ACCFUZZ_MLIR_ASSERTS;
   label = version = LLVM_VERSION_STRING;
   optCommand = ACCFUZZ_STOCK_MLIR_OPT;
   // A short name reads better in a report, if it is the same program.

@@ -32,6 +32,7 @@ Error Tool::open(StringRef name, Limits itsLimits) {
         (run.errors.empty() ? "" : ": ") +
         StringRef(run.errors).split('\n').first);
   label = version = groups[1];
+  hasAssertions = StringRef(run.output).contains("with assertions");
 
   // Two, so that the flags for batches are tried as well.
   std::string problem;

@@ -23,6 +23,7 @@ public:
 
   void loadDialects(Session &session) override;
   OwnedOp parse(Session &session, const std::string &input) override;
+  bool canParse(Session &session, const std::string &input) override;
   Subject build(Session &session, Case source) override;
   bool verify(Session &session, mlir::Operation *op) override;
   std::string print(Session &session, mlir::Operation *op, Form form) override;

@@ -61,6 +61,15 @@ OwnedOp Tool::parse(Session &session, const std::string &input) {
              : nullptr;
 }
 
+bool Tool::canParse(Session &, const std::string &input) {
+  ProgramRun result =
+      runProgram({path, "--mlir-very-unsafe-disable-verifier-on-parsing",
+                  "--verify-each=false", "--allow-unregistered-dialect",
+                  "--mlir-print-op-generic"},
+                 input, limits);
+  return !result.status && !result.signal;
+}
+
 Subject Tool::build(Session &session, Case source) {
   std::string text = writeGeneric(source);
   // What the tool does not accept fails in `verify`.

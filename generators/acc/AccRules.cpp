@@ -84,11 +84,17 @@ const Rules &accRules() {
     Rules all{.deviceTypeClass = "DeviceTypeAttr",
               .concreteDevices = {"host", "multicore", "nvidia", "radeon"},
               .typeInterfaces = {{"PointerLikeType", "BaseMemRefType"},
-                                 {"PointerLikeType", "LLVMPointerType"}},
+                                 {"PointerLikeType", "LLVMPointerType"},
+                                 {"PointerLikeType", "PrivateType"}},
               .clauses = clauseRules(),
               .directives = accDirectiveRules(),
-              .premises = accPairingPremises()};
-    for (auto *part : {accDataRules, accConstructRules, accRecipeRules})
+              .premises = accPairingPremises(),
+              .attributes = accAttributeRules(),
+              .optionalOps = {"acc.map_info"}};
+    for (const OpRule &rule : accCodegenRules())
+      llvm::append_range(all.optionalOps, rule.ops);
+    for (auto *part :
+         {accDataRules, accConstructRules, accRecipeRules, accCodegenRules})
       llvm::append_range(all.ops, part());
     llvm::append_range(all.ops, atomicRules({.read = "acc.atomic.read",
                                              .write = "acc.atomic.write",

@@ -12,11 +12,15 @@ const Rules &accRules();
 /// The grammar of the acc dialect that this program was built with.
 const Grammar &accGrammar();
 
+/// `#acc.declare` for a clause such as `copyin`.
+std::string declareAttribute(const Grammar &grammar, llvm::StringRef clause);
+
 /// The parts of `accRules`.
 std::vector<OpRule> accDataRules();
 std::vector<OpRule> accConstructRules();
 std::vector<OpRule> accRecipeRules();
-
+std::vector<OpRule> accCodegenRules();
+std::vector<AttributeRule> accAttributeRules();
 std::vector<DirectiveRule> accDirectiveRules();
 
 } // namespace accfuzz

@@ -145,11 +145,11 @@ static void repairLoop(Case &source, Op &loop) {
 static void adjustQueues(Generator &, Draft &draft, Choices &) {
   Op &op = draft.op;
   if (!op.group("asyncOperand").empty())
-    op.setProperty("async", "");
+    op.setProperty(op.spec->memberOf({"async", "asyncOnly"}), "");
   if (op.group("waitOperands").empty())
     op.setGroup("waitDevnum", {});
   else
-    op.setProperty("wait", "");
+    op.setProperty(op.spec->memberOf({"wait", "waitOnly"}), "");
 }
 
 /// Some ops need at least one clause, and get `property` if they have none.
@@ -189,6 +189,9 @@ std::vector<OpRule> accConstructRules() {
        .repair = repairLoop},
       {.ops = {"acc.enter_data", "acc.exit_data", "acc.wait"},
        .needs = {"asyncOperand", "async", "waitOperands"},
+       .adjust = adjustQueues},
+      {.ops = {"acc.kernel_environment"},
+       .needs = {"?asyncOperand"},
        .adjust = adjustQueues},
       {.ops = {"acc.init", "acc.shutdown", "acc.set"},
        .notInside = {"acc.parallel", "acc.serial", "acc.kernels", "acc.loop"}},

@@ -4,7 +4,9 @@
 #include "generators/acc/AccRules.h"
 #include "generators/acc/Pairings.h"
 #include "generators/case/Clauses.h"
+#include "generators/case/Port.h"
 #include "generators/case/Tokens.h"
+#include "generators/syntax/Attributes.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -12,20 +14,18 @@ using namespace llvm;
 
 namespace accfuzz {
 
-/// The first of these operand groups or attributes that the op has, or nothing.
-static StringRef memberOf(const Op &op, ArrayRef<StringRef> names) {
-  for (StringRef name : names)
-    if (op.spec->operandIndex(name) || op.spec->attribute(name))
-      return name;
-  return {};
-}
-
 static StringRef hostGroup(const Op &op) {
-  return memberOf(op, {"var", "varPtr"});
+  return op.spec->memberOf({"var", "varPtr"});
 }
 
 static StringRef deviceGroup(const Op &op) {
-  return memberOf(op, {"accVar", "accPtr"});
+  return op.spec->memberOf({"accVar", "accPtr"});
+}
+
+std::string declareAttribute(const Grammar &grammar, StringRef clause) {
+  return port("#acc.declare<dataClause = acc_" + clause.str() + ">", {},
+              grammar)
+      .text;
 }
 
 static void decideClause(Draft &draft, const Pairing &pairing,
@@ -45,8 +45,7 @@ static void declareVariable(Generator &generator, Draft &entry,
   ValueId var = generator.valueFor(entry, hostGroup(entry.op), choices);
   if (generator.definingOp(var)) {
     var = generator.result.addValue(generator.result.typeOf(var));
-    std::string how =
-        "#acc.declare<dataClause = acc_" + pairing.clause.str() + ">";
+    std::string how = declareAttribute(generator.grammar, pairing.clause);
     generator.append({.name = "builtin.unrealized_conversion_cast",
                       .results = {var},
                       .attributes = {{"acc.declare", std::move(how)}}});
@@ -88,13 +87,29 @@ static void prepareEntry(Generator &generator, Draft &entry, Choices &choices) {
   auto startsHere = [&](const Pairing &pairing) {
     return pairing.entry == entry.op.name;
   };
-  if (!entry.isDecided("dataClause"))
+  if (!entry.isDecided("dataClause") && entry.op.spec->attribute("dataClause"))
     if (const Pairing *pairing =
             pickPairing(generator.grammar, choices, startsHere))
       decideClause(entry, *pairing, choices);
   std::string recipeOp = entry.op.name + ".recipe";
   if (generator.grammar.op(recipeOp) && entry.op.spec->attribute("recipe"))
     entry.setProperty("recipe", recipeFor(generator, recipeOp, type, choices));
+}
+
+/// Its descriptor's kind must cover the operands that describe the variable.
+static void adjustMapInfo(Generator &generator, Draft &info, Choices &choices) {
+  SmallVector<StringRef> kinds;
+  if (!info.op.group("desc").empty() || choices.oneIn(4))
+    kinds.push_back(choices.pick({"memref", "cfi"}));
+  if (!info.op.group("bounds").empty())
+    kinds.push_back("openacc");
+  info.setKeyword("descKind", kinds.empty() ? "none" : join(kinds, ","));
+  if (info.op.property("mapFlags").empty())
+    info.setKeyword("mapFlags", "to");
+  if (std::string where =
+          generateLocation(choices, generator.grammar.hasRangeLocations);
+      !where.empty())
+    info.setProperty("exitLoc", "loc(" + where + ")");
 }
 
 /// Decides what an exit op must share with its entry op.
@@ -134,7 +149,7 @@ static void emitExits(Generator &generator, const Op &construct,
     Draft exit = generator.draft(pairing->exit);
     copyFromEntry(exit, entry);
     exit.setGroup("bounds", Values(entry.group("bounds")));
-    for (StringRef name : {"structured", "implicit", "name"})
+    for (StringRef name : {"structured", "implicit", "synthetic", "name"})
       exit.setProperty(name, entry.property(name).str());
     if (exit.op.spec->clauses == entry.spec->clauses)
       exit.op.clauses = entry.clauses;
@@ -161,9 +176,14 @@ static OpRule::Hook entries(StringRef group, Use use, unsigned atLeast = 0) {
           });
       if (!pairing)
         break;
-      append_range(values, emitEntry(generator, *pairing, own,
-                                     use & (Declare | Undeclare))
-                               .results);
+      const Op &entry =
+          emitEntry(generator, *pairing, own, use & (Declare | Undeclare));
+      // A variable may be in one `use_device` only.
+      if (use != HostData || none_of(values, [&](ValueId other) {
+            return generator.definingOp(other)->operands[0] ==
+                   entry.operands[0];
+          }))
+        append_range(values, entry.results);
     }
     draft.setGroup(group, std::move(values));
   };
@@ -175,9 +195,9 @@ static OpRule privatizes(const std::vector<StringRef> &groups,
                          const std::vector<StringRef> &arrays,
                          StringRef recipeOp, Use use) {
   auto prepare = [=](Generator &generator, Draft &draft, Choices &choices) {
-    StringRef group = memberOf(draft.op, groups);
+    StringRef group = draft.op.spec->memberOf(groups);
     entries(group, use)(generator, draft, choices);
-    StringRef array = memberOf(draft.op, arrays);
+    StringRef array = draft.op.spec->memberOf(arrays);
     if (array.empty())
       return;
     SmallVector<std::string> recipes;
@@ -217,7 +237,7 @@ static OpRule::Hook fillWithDeclare(StringRef declareOp) {
 }
 
 std::vector<OpRule> accDataRules() {
-  std::vector<StringRef> entryOps, exitOps;
+  std::vector<StringRef> entryOps{"acc.map_info"}, exitOps;
   for (const Pairing &pairing : accPairings()) {
     entryOps.push_back(pairing.entry);
     if (!pairing.exit.empty())
@@ -234,6 +254,9 @@ std::vector<OpRule> accDataRules() {
   return {
       {.ops = entryOps, .needs = {"var|varPtr"}, .prepare = prepareEntry},
       {.ops = exitOps, .needs = {"accVar|accPtr"}, .prepare = prepareExit},
+      {.ops = {"acc.map_info"},
+       .needs = {"descKind=openacc", "mapFlags=to"},
+       .adjust = adjustMapInfo},
       needsEither("acc.bounds", "upperbound", "extent"),
       dataRule({"acc.parallel", "acc.serial", "acc.kernels", "acc.data",
                 "acc.kernel_environment"},

@@ -16,7 +16,8 @@ std::string enumAttribute(const AttrDefinition &definition, StringRef keyword) {
 }
 
 StringRef enumKeyword(const AttrDefinition &definition, StringRef attribute) {
-  return definition.unwrap(attribute).trim("<>()");
+  StringRef body = definition.unwrap(attribute).trim("<>(){} ");
+  return body.substr(body.rfind('=') + 1).ltrim();
 }
 
 StringRef keywordOf(const Op &op, StringRef property) {

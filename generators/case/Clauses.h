@@ -11,7 +11,7 @@ namespace accfuzz {
 /// `nvidia` as `#acc.device_type<nvidia>`.
 std::string enumAttribute(const AttrDefinition &definition,
                           llvm::StringRef keyword);
-/// The inverse of `enumAttribute`.
+/// The inverse of `enumAttribute`, for any version's spelling.
 llvm::StringRef enumKeyword(const AttrDefinition &definition,
                             llvm::StringRef attribute);
 

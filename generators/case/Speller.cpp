@@ -20,9 +20,11 @@ static const Region *regionNamed(const Op &op, StringRef name) {
 static bool canSpellElement(const OpSpec &spec, const FormatElement &element) {
   if (element.kind == FormatElement::Custom)
     return spec.hasDirectiveRules;
+  if (element.kind == FormatElement::Directive && element.text == "enum")
+    return spec.attribute(element.variables()[0])->kind.definition;
   if (element.kind == FormatElement::Directive &&
       !is_contained({"attr-dict", "attr-dict-with-keyword", "type", "qualified",
-                     "functional-type", "operands", "results"},
+                     "functional-type", "operands", "results", "prop-dict"},
                     element.text))
     return false;
   if (element.kind == FormatElement::Variable) {
@@ -30,10 +32,13 @@ static bool canSpellElement(const OpSpec &spec, const FormatElement &element) {
       return member.name == element.text;
     };
     if (const AttrSpec *attribute = spec.attribute(element.text))
-      return is_contained({AttrKind::Unit, AttrKind::String,
-                           AttrKind::SymbolName, AttrKind::SymbolRef,
-                           AttrKind::Type, AttrKind::Array, AttrKind::Defined},
-                          attribute->kind.tag);
+      return is_contained({AttrKind::Unit, AttrKind::Bool, AttrKind::DenseArray,
+                           AttrKind::String, AttrKind::SymbolName,
+                           AttrKind::SymbolRef, AttrKind::Type, AttrKind::Array,
+                           AttrKind::Defined},
+                          attribute->kind.tag) ||
+             (attribute->kind.tag == AttrKind::Integer &&
+              attribute->kind.enumeration.enumerants.empty());
     auto isPlainGroup = [&](const ValueSpec &group) {
       return isNamed(group) && group.segments.empty();
     };
@@ -67,7 +72,7 @@ Speller::Speller(Writer &out, const Op &op, uint64_t style)
 
 void Speller::run() {
   for (const Clause &clause : op.clauses)
-    if (choices.oneIn(8))
+    if (choices.oneIn(8) && !op.spec->hasStrictProperties)
       deferred.push_back(clause.rule->keywordOnly);
   out << op.name;
   spell(op.spec->format);
@@ -116,19 +121,37 @@ void Speller::spellVariable(StringRef name) {
   if (attribute->kind.tag == AttrKind::SymbolName)
     out.space() << (choices.oneIn(4) ? "@" + text.str()
                                      : symbolReference(text));
+  else if (attribute->kind.tag == AttrKind::Integer)
+    out.space() << text.split(" :").first;
+  else if (attribute->kind.tag == AttrKind::DenseArray)
+    out.space() << withElements("[]", listElements(text));
   else if (attribute->kind.definition && !choices.oneIn(4))
     out.space() << attribute->kind.definition->unwrap(text);
   else
     out.space() << text;
 }
 
-void Speller::spellDictionary(bool withKeyword) {
+std::vector<NamedAttr> Speller::otherProperties() const {
   SmallVector<StringRef> inFormat = op.spec->format.variables();
-  std::vector<NamedAttr> entries = op.attributes;
+  std::vector<NamedAttr> entries;
   for (const NamedAttr &property : op.properties)
     if (!is_contained(inFormat, property.name) ||
         is_contained(deferred, property.name))
       entries.push_back(property);
+  return entries;
+}
+
+void Speller::spellProperties() {
+  if (std::vector<NamedAttr> entries = otherProperties(); !entries.empty()) {
+    (out.space() << "<").dictionary(entries);
+    out << ">";
+  }
+}
+
+void Speller::spellDictionary(bool withKeyword) {
+  std::vector<NamedAttr> entries = op.attributes;
+  if (!StringRef(op.spec->formatText).contains("prop-dict"))
+    append_range(entries, otherProperties());
   if (entries.empty() && !choices.oneIn(16))
     return;
   choices.shuffle(entries);
@@ -139,6 +162,10 @@ void Speller::spellDirective(const FormatElement &directive) {
   ArrayRef<FormatElement> arguments = directive.children;
   if (StringRef(directive.text).starts_with("attr-dict"))
     spellDictionary(directive.text != "attr-dict");
+  else if (directive.text == "prop-dict")
+    spellProperties();
+  else if (directive.text == "enum")
+    out.space() << keywordOf(op, arguments[0].text);
   else if (directive.text == "type")
     out.space().types(valuesOf(arguments[0]));
   else if (directive.text == "functional-type")

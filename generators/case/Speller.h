@@ -29,6 +29,9 @@ private:
   void spell(const FormatElement &element);
   void spellVariable(llvm::StringRef name);
   void spellDirective(const FormatElement &directive);
+  /// Those that the format has no place for.
+  std::vector<NamedAttr> otherProperties() const;
+  void spellProperties();
   void spellDictionary(bool withKeyword);
   bool isPresent(const FormatElement &element) const;
   Values valuesOf(const FormatElement &element) const;

@@ -8,12 +8,10 @@ using namespace llvm;
 
 namespace accfuzz {
 
-/// Empty unless the attribute wraps an enum.
 static ArrayRef<EnumSpec::Enumerant>
 enumerantsOf(const AttrDefinition *definition) {
-  if (!definition || definition->parameters.empty())
-    return {};
-  return definition->parameters[0].kind.enumeration.enumerants;
+  return definition ? definition->enumerants()
+                    : ArrayRef<EnumSpec::Enumerant>();
 }
 
 bool OpSpec::hasKeyword(StringRef attributeName, StringRef keyword) const {
@@ -47,7 +45,7 @@ static bool meets(const Grammar &grammar, const OpSpec *spec, StringRef need) {
 static StringRef unmetNeed(const Grammar &grammar, const OpSpec *spec,
                            const Needs &needs) {
   for (StringRef need : needs)
-    if (none_of(split(need, '|'),
+    if (none_of(split(need.ltrim('?'), '|'),
                 [&](StringRef one) { return meets(grammar, spec, one); }))
       return need;
   return {};
@@ -61,7 +59,8 @@ static void noteDropped(Grammar &grammar, const Twine &subject,
 }
 
 static void noteUnmet(Grammar &grammar, const Twine &subject, StringRef need) {
-  noteDropped(grammar, subject, "it needs " + join(split(need, '|'), " or "));
+  if (!need.starts_with("?"))
+    noteDropped(grammar, subject, "it needs " + join(split(need, '|'), " or "));
 }
 
 static void bindDevices(Grammar &grammar) {
@@ -109,7 +108,7 @@ static void bindClauses(Grammar &grammar) {
 
 static void bindOpRule(Grammar &grammar, const OpRule &rule) {
   for (StringRef name : rule.ops)
-    if (!grammar.op(name))
+    if (!grammar.op(name) && !is_contained(grammar.rules->optionalOps, name))
       noteDropped(grammar, "the rules for " + name, "there is no such op");
 
   Needs needs = rule.needs;
@@ -145,6 +144,10 @@ static void bindDirectives(Grammar &grammar, OpSpec &spec) {
 }
 
 void Grammar::bindRules() {
+  for (AttrDefinition &definition : attributes)
+    for (const AttributeRule &rule : rules->attributes)
+      if (definition.dialect == dialect && definition.mnemonic == rule.mnemonic)
+        definition.rule = &rule;
   bindDevices(*this);
   bindClauses(*this);
   for (const OpRule &rule : rules->ops)

@@ -112,10 +112,10 @@ private:
     if (directive.text == "custom" && eat("<"))
       directive = {FormatElement::Custom, takeUntil('>'), {}};
     // After `attr-dict`, a bracket opens an optional group instead.
-    bool takesArguments =
-        directive.kind == FormatElement::Custom ||
-        is_contained({"type", "functional-type", "qualified", "ref", "struct"},
-                     directive.text);
+    bool takesArguments = directive.kind == FormatElement::Custom ||
+                          is_contained({"type", "functional-type", "qualified",
+                                        "ref", "struct", "enum"},
+                                       directive.text);
     if (takesArguments && eat("("))
       directive.children = closedSequence().children;
     return directive;

@@ -20,6 +20,13 @@ StringRef AttrDefinition::unwrap(StringRef attribute) const {
   return rest.substr(1 + mnemonic.size()).ltrim();
 }
 
+ArrayRef<EnumSpec::Enumerant> AttrDefinition::enumerants() const {
+  if (parameters.size() != 1 || parameters[0].kind.tag != AttrKind::Enum ||
+      StringRef(formatText).contains("struct("))
+    return {};
+  return parameters[0].kind.enumeration.enumerants;
+}
+
 bool OpSpec::hasTrait(StringRef trait) const {
   return is_contained(traits, trait);
 }
@@ -42,6 +49,13 @@ const AttrSpec *OpSpec::attribute(StringRef attributeName) const {
   return nullptr;
 }
 
+StringRef OpSpec::memberOf(ArrayRef<StringRef> names) const {
+  for (StringRef member : names)
+    if (operandIndex(member) || attribute(member))
+      return member;
+  return {};
+}
+
 const ClauseRule *OpSpec::clause(StringRef clauseName) const {
   for (const ClauseRule *rule : clauses)
     if (rule->name == clauseName)
@@ -53,6 +67,13 @@ const ClauseRule *OpSpec::clauseOf(StringRef member) const {
   for (const ClauseRule *rule : clauses)
     if (!rule->roleOf(member).empty())
       return rule;
+  return nullptr;
+}
+
+const AttrDefinition *Grammar::attribute(StringRef mnemonic) const {
+  for (const AttrDefinition &definition : attributes)
+    if (definition.dialect == dialect && definition.mnemonic == mnemonic)
+      return &definition;
   return nullptr;
 }
 
@@ -108,6 +129,13 @@ std::unique_ptr<Grammar> Grammar::load(std::string_view description,
         TypeConstraint::evaluate(condition, grammar->types);
   for (OpSpec &spec : grammar->ops) {
     spec.format = parseFormat(spec.formatText);
+    if (const FormatElement *directive =
+            spec.regions.empty()
+                ? nullptr
+                : spec.format.customDirectiveOf(spec.regions[0].name))
+      for (StringRef member : directive->variables())
+        if (std::optional<unsigned> group = spec.operandIndex(member))
+          spec.groupsOfRegion.push_back(*group);
     for (ValueSpec &group : concat<ValueSpec>(spec.operands, spec.results))
       static_cast<TypeConstraint &>(group) = constraints[group.condition];
     for (AttrSpec &attribute :

@@ -83,6 +83,10 @@ struct AttrDefinition {
   Format format;
   /// Whether C++ checks the parameters.
   bool hasVerifier = false;
+  const AttributeRule *rule = nullptr;
+
+  /// Empty unless it wraps an enum.
+  llvm::ArrayRef<EnumSpec::Enumerant> enumerants() const;
 
   /// The whole attribute, given the part that its format describes.
   std::string wrap(llvm::StringRef body) const;
@@ -152,6 +156,10 @@ struct OpSpec {
   /// Empty when the op's parser and printer are written by hand.
   std::string formatText;
   Format format;
+  /// Whether its `attr-dict` refuses the op's own attributes.
+  bool hasStrictProperties = false;
+  /// The operand groups that one custom directive reads with the first region.
+  std::vector<unsigned> groupsOfRegion;
   /// Whether C++ checks more than the members above say.
   bool hasVerifier = false;
 
@@ -170,6 +178,8 @@ struct OpSpec {
   const AttrSpec *attribute(llvm::StringRef attributeName) const;
   /// Whether that attribute wraps an enum with this keyword.
   bool hasKeyword(llvm::StringRef attributeName, llvm::StringRef keyword) const;
+  /// The first of these operand groups or attributes that it has, or nothing.
+  llvm::StringRef memberOf(llvm::ArrayRef<llvm::StringRef> names) const;
   const ClauseRule *clause(llvm::StringRef clauseName) const;
   /// The clause that an operand group or attribute belongs to, or null.
   const ClauseRule *clauseOf(llvm::StringRef member) const;
@@ -208,7 +218,8 @@ ACCFUZZ_WIRE_FIELDS(SuccessorSpec, it.name, it.isVariadic);
 ACCFUZZ_WIRE_FIELDS(OpSpec, it.name, it.className, it.operands, it.results,
                     it.attributes, it.nativeProperties, it.regions,
                     it.successors, it.relations, it.traits, it.parents,
-                    it.terminator, it.methods, it.formatText, it.hasVerifier);
+                    it.terminator, it.methods, it.formatText,
+                    it.hasStrictProperties, it.hasVerifier);
 ACCFUZZ_WIRE_FIELDS(OdsDescription, it.dialect, it.hasRangeLocations, it.ops,
                     it.attributes, it.types);
 
@@ -224,6 +235,7 @@ public:
   const TypeInfo *type(llvm::StringRef text) const {
     return typesByText.lookup(text);
   }
+  const AttrDefinition *attribute(llvm::StringRef mnemonic) const;
   bool holds(const Premise &premise) const;
 
   std::string dialect;

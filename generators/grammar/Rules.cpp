@@ -43,6 +43,8 @@ bool Rules::isDefault(StringRef property, StringRef text) const {
   return any_of(defaults, [&](const DefaultRule &rule) {
     if (rule.property != property)
       return false;
+    if (text.starts_with("#"))
+      return text.rtrim(">)").ends_with(rule.text);
     if (!text.starts_with("array<"))
       return text == rule.text;
     return all_of(listElements(text),

@@ -53,8 +53,16 @@ static Values emitApplyees(Generator &generator, const Draft &user,
     Draft &loop =
         loops.emplace_back(innerDraft(generator, user, "omp.canonical_loop"));
     loop.setGroup("cli", {handle});
-    loop.setGroup("tripCount",
-                  {generator.valueFor(loop, "tripCount", choices)});
+    ValueId count = generator.valueFor(loop, "tripCount", choices);
+    if (user.op.name == "omp.unroll_full") {
+      count = generator.result.addValue("i32");
+      generator.append(
+          {.name = "arith.constant",
+           .results = {count},
+           .properties = {
+               {"value", std::to_string(choices.below(5)) + " : i32"}}});
+    }
+    loop.setGroup("tripCount", {count});
   }
   emitPerfectNest(generator, loops, choices);
   return handles;
@@ -80,6 +88,21 @@ static void prepareTile(Generator &generator, Draft &tile, Choices &choices) {
   tile.setGroup("sizes", std::move(sizes));
 }
 
+/// Fuses all of several loops in a row, or a range of them.
+static void prepareFuse(Generator &generator, Draft &fuse, Choices &choices) {
+  Values loops(choices.between(2, 4));
+  for (ValueId &loop : loops)
+    loop = emitApplyees(generator, fuse, 1, choices)[0];
+  bool hasRange = choices.oneIn(2);
+  size_t count = hasRange ? choices.between(2, loops.size()) : loops.size(),
+         left = loops.size() + 1 - count;
+  fuse.setProperty("first", hasRange ? i64Text(choices.between(1, left)) : "");
+  fuse.setProperty("count", hasRange ? i64Text(count) : "");
+  fuse.setGroup("generatees",
+                newHandles(generator, choices.oneIn(2) ? left : 0, choices));
+  fuse.setGroup("applyees", std::move(loops));
+}
+
 static void transformAgain(Generator &generator, const Op &tile,
                            Choices &choices) {
   ArrayRef<ValueId> generated = tile.group("generatees");
@@ -96,17 +119,21 @@ static void transformAgain(Generator &generator, const Op &tile,
 }
 
 std::vector<OpRule> ompCanonicalLoopRules() {
-  return {{.ops = {"omp.canonical_loop"},
-           .needs = {"tripCount", "omp.new_cli"},
-           .prepare = prepareLoop,
-           .regions = fillLoop},
-          {.ops = {"omp.unroll_heuristic"},
-           .needs = {"omp.canonical_loop:tripCount"},
-           .prepare = prepareUnroll},
-          {.ops = {"omp.tile"},
-           .needs = {"sizes", "omp.canonical_loop:tripCount"},
-           .prepare = prepareTile,
-           .follow = transformAgain}};
+  return {
+      {.ops = {"omp.canonical_loop"},
+       .needs = {"tripCount", "omp.new_cli"},
+       .prepare = prepareLoop,
+       .regions = fillLoop},
+      {.ops = {"omp.unroll_full", "omp.unroll_heuristic", "omp.unroll_partial"},
+       .needs = {"omp.canonical_loop:tripCount"},
+       .prepare = prepareUnroll},
+      {.ops = {"omp.fuse"},
+       .needs = {"omp.canonical_loop:tripCount"},
+       .prepare = prepareFuse},
+      {.ops = {"omp.tile"},
+       .needs = {"sizes", "omp.canonical_loop:tripCount"},
+       .prepare = prepareTile,
+       .follow = transformAgain}};
 }
 
 } // namespace accfuzz

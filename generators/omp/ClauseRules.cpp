@@ -24,6 +24,7 @@ struct ItemMaker {
   Generator &generator;
   Draft &draft;
   Choices &choices;
+  std::vector<std::string> linearPrivatizers = {};
 
   Item aligned() {
     return {.variable = unusedValue(pointer()),
@@ -53,10 +54,24 @@ struct ItemMaker {
                                          choices)};
   }
 
+  Item dependIterated() {
+    Item item = depend();
+    item.variable = emitIterator(generator, choices);
+    return item;
+  }
+
   Item hostEval() { return {generator.valueOf(integerType(choices), choices)}; }
 
   Item linear() {
-    return {anyValue(), generator.valueOf("i32", choices),
+    // Where it has a privatizer, that says what type it has.
+    bool isPrivatized =
+        draft.op.spec->attribute("linear_syms") && !draft.op.regions.empty();
+    Item item = isPrivatized ? privateCopy("linear") : Item{anyValue()};
+    if (isPrivatized)
+      linearPrivatizers.push_back(item.element);
+    draft.setProperty("linear_syms", listText(linearPrivatizers));
+    return {item.variable,
+            generator.valueFor(draft, "linear_step_vars", choices),
             dataType(generator.grammar, choices)};
   }
 
@@ -65,19 +80,8 @@ struct ItemMaker {
   Item privatized() {
     // A SIMD lane has no original to copy from.
     bool mayCopy = draft.op.name != "omp.simd";
-    const Op &privatizer = generator.symbol(
-        "omp.private", choices,
-        [&](const Op &old) { return mayCopy || old.regions[1].empty(); },
-        [&](Draft &fresh) {
-          if (!mayCopy)
-            fresh.setKeyword("data_sharing_type", "private");
-        });
-    std::string type = dataType(generator.grammar, choices);
-    for (const Region &region : privatizer.regions)
-      if (!region.empty())
-        type = generator.result.typeOf(region[0].arguments[0]);
-    return {.variable = generator.valueOf(type, choices),
-            .element = referenceTo(privatizer)};
+    StringRef kind = mayCopy && choices.oneIn(2) ? "firstprivate" : "private";
+    return privateCopy(kind);
   }
 
   Item reduced() {
@@ -91,6 +95,21 @@ struct ItemMaker {
   }
 
 private:
+  Item privateCopy(StringRef kind) {
+    const Op &privatizer = generator.symbol(
+        "omp.private", choices,
+        [&](const Op &old) {
+          return keywordOf(old, "data_sharing_type") == kind;
+        },
+        [&](Draft &fresh) { fresh.setKeyword("data_sharing_type", kind); });
+    std::string type = dataType(generator.grammar, choices);
+    for (const Region &region : privatizer.regions)
+      if (!region.empty())
+        type = generator.result.typeOf(region[0].arguments[0]);
+    return {.variable = generator.valueOf(type, choices),
+            .element = referenceTo(privatizer)};
+  }
+
   std::string pointer() { return pointerType(generator.grammar, choices); }
 
   ValueId anyValue() {
@@ -112,6 +131,8 @@ private:
 static void decideList(const ListClause &clause, Item (ItemMaker::*make)(),
                        ItemMaker maker) {
   Draft &draft = maker.draft;
+  if (clause.keyword == "linear")
+    draft.setProperty("linear_syms", "");
   Values variables, partners;
   std::vector<std::string> elements;
   for (unsigned left = listLength(maker.choices); left > 0; --left) {
@@ -141,6 +162,7 @@ static void prepareLists(Generator &generator, Draft &draft, Choices &choices) {
       {"allocate", &ItemMaker::allocate},
       {"copyprivate", &ItemMaker::copyprivate},
       {"depend", &ItemMaker::depend},
+      {"depend_iterated", &ItemMaker::dependIterated},
       {"host_eval", &ItemMaker::hostEval},
       {"in_reduction", &ItemMaker::reduced},
       {"linear", &ItemMaker::linear},
@@ -152,6 +174,52 @@ static void prepareLists(Generator &generator, Draft &draft, Choices &choices) {
     if (const ListClause &clause = listClause(keyword);
         draft.op.spec->operandIndex(clause.variables))
       decideList(clause, make, {generator, draft, choices});
+}
+
+/// Only a declaration can say that a variable is passed by reference.
+static void adjustLinearModifiers(Generator &generator, Draft &draft,
+                                  Choices &choices) {
+  std::vector<std::string> modifiers(
+      choices.oneIn(2) ? draft.op.group("linear_vars").size() : 0);
+  for (std::string &modifier : modifiers)
+    modifier =
+        choices.oneIn(3)
+            ? "unit"
+            : enumAttribute(*generator.grammar.attribute("linear_modifier"),
+                            draft.op.regions.empty()
+                                ? choices.pick({"val", "ref", "uval"})
+                                : "val");
+  draft.setProperty("linear_modifiers", listText(modifiers));
+}
+
+/// Each allocated variable is one of the private ones.
+static void adjustAllocated(Generator &generator, Draft &draft,
+                            Choices &choices) {
+  Values privates(draft.op.group("private_vars")), variables, allocators;
+  std::vector<std::string> indices, alignments;
+  for (auto [index, allocator] : enumerate(
+           draft.op.group("allocator_vars").take_front(privates.size()))) {
+    variables.push_back(privates[index]);
+    allocators.push_back(generator.valueOf(integerType(choices), choices));
+    indices.push_back(std::to_string(index));
+    alignments.emplace_back(choices.pick({"0", "1", "64"}));
+  }
+  if (draft.op.spec->operandIndex("private_vars")) {
+    draft.setGroup("allocate_vars", variables);
+    draft.setGroup("allocator_vars", allocators);
+  }
+  draft.setProperty("allocate_private_indices",
+                    listText(indices, "array<i64: ", ">"));
+  draft.setProperty("allocate_alignments",
+                    choices.oneIn(2) ? listText(alignments, "array<i64: ", ">")
+                                     : "");
+}
+
+static void adjustGroupprivate(Generator &, Draft &draft, Choices &) {
+  if (draft.op.group("dyn_groupprivate_size").empty())
+    for (StringRef modifier :
+         {"dyn_groupprivate_access_group", "dyn_groupprivate_fallback"})
+      draft.setProperty(modifier, "");
 }
 
 static void adjustOrder(Generator &, Draft &draft, Choices &) {
@@ -179,15 +247,6 @@ static OpRule::Hook forbidOrder(StringRef order) {
   };
 }
 
-static void adjustAlignment(Generator &, Draft &draft, Choices &choices) {
-  if (!draft.op.property("align").empty())
-    draft.setProperty("align", i64Text(int64_t(1) << choices.below(63)));
-}
-
-static void keepType(Generator &generator, Draft &draft, Choices &) {
-  draft.resultTypes = {{generator.result.typeOf(draft.op.operands[0][0])}};
-}
-
 std::vector<OpRule> ompClauseRules() {
   return {
       {.ops = opsWithLists(),
@@ -200,7 +259,8 @@ std::vector<OpRule> ompClauseRules() {
       {.ops = {"omp.distribute", "omp.loop", "omp.simd", "omp.wsloop"},
        .adjust = adjustOrder},
       {.ops = {"omp.atomic.read", "omp.atomic.write", "omp.atomic.update",
-               "omp.atomic.capture", "omp.critical.declare"},
+               "omp.atomic.capture", "omp.atomic.compare",
+               "omp.critical.declare"},
        .prepare = prepareHint},
       {.ops = {"omp.atomic.read"},
        .needs = {"memory_order=seq_cst"},
@@ -208,8 +268,14 @@ std::vector<OpRule> ompClauseRules() {
       {.ops = {"omp.atomic.write", "omp.atomic.update"},
        .needs = {"memory_order=seq_cst"},
        .adjust = forbidOrder("acquire")},
-      {.ops = {"omp.allocate_dir"}, .adjust = adjustAlignment},
-      {.ops = {"omp.threadprivate"}, .needs = {"sym_addr"}, .adjust = keepType},
+      {.ops = opsWithLists(),
+       .needs = {"?linear_modifiers"},
+       .adjust = adjustLinearModifiers},
+
+      {.ops = opsWithLists(),
+       .needs = {"?allocate_private_indices"},
+       .adjust = adjustAllocated},
+      {.ops = {"omp.target", "omp.teams"}, .adjust = adjustGroupprivate},
   };
 }
 

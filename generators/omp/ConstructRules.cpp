@@ -71,10 +71,14 @@ static void fillWorkshare(Generator &generator, Draft &workshare,
     prependOp(generator, workshare, "omp.workshare.loop_wrapper", choices);
 }
 
+static StringRef upperTeams(const Draft &teams) {
+  return teams.op.spec->memberOf({"num_teams_upper", "num_teams_upper_vars"});
+}
+
 static void adjustTeams(Generator &generator, Draft &teams, Choices &choices) {
-  ArrayRef<ValueId> upper = teams.op.group("num_teams_upper");
+  ArrayRef<ValueId> upper = teams.op.group(upperTeams(teams));
   Values lower;
-  if (!upper.empty() && choices.oneIn(2))
+  if (upper.size() == 1 && choices.oneIn(2))
     lower.push_back(generator.valueOf(
         std::string(generator.result.typeOf(upper[0])), choices));
   teams.setGroup("num_teams_lower", std::move(lower));
@@ -88,7 +92,52 @@ static void fillTeams(Generator &generator, Draft &teams, Choices &choices) {
     prependOp(generator, teams, nested, choices);
 }
 
+static void evaluateBoundsOnHost(Generator &generator, Draft &target,
+                                 Choices &choices) {
+  Block &body = target.op.regions[0][0];
+  Op *nest = &*std::prev(body.ops.end(), 2);
+  while (nest->name != "omp.loop_nest")
+    nest = &nest->regions[0][0].ops.back();
+  Values evaluated;
+  size_t next = target.op.group("has_device_addr_vars").size();
+  for (Values &bounds : nest->operands)
+    for (ValueId &bound : bounds) {
+      std::string type = generator.result.typeOf(bound);
+      evaluated.push_back(generator.valueOf(type, choices));
+      bound = generator.result.addValue(type);
+      body.arguments.insert(body.arguments.begin() + next++, bound);
+    }
+  target.setGroup("host_eval_vars", std::move(evaluated));
+}
+
+/// A kernel of another type than generic is one combined construct.
+static bool fillCombinedTarget(Generator &generator, Draft &target,
+                               Choices &choices) {
+  if (!target.op.spec->attribute("kernel_type"))
+    return false;
+  StringRef type = choices.pick(
+      {"generic", "generic", "generic", "generic", "bare", "spmd"});
+  target.setKeyword("kernel_type", type);
+  if (type == "generic")
+    return false;
+  markCombined(target.op);
+  target.setGroup("host_eval_vars", {});
+  generator.addBlock(
+      target.op, 0, entryTypes(generator.result, target.op),
+      [&](ArrayRef<ValueId>) {
+        generator.emit(innerDraft(generator, target,
+                                  type == "bare" ? "omp.teams" : "omp.wsloop"),
+                       choices);
+        generator.terminate("omp.terminator", {}, choices);
+      });
+  if (type == "spmd")
+    evaluateBoundsOnHost(generator, target, choices);
+  return true;
+}
+
 static void fillTarget(Generator &generator, Draft &target, Choices &choices) {
+  if (fillCombinedTarget(generator, target, choices))
+    return;
   // What the host evaluates may only size the launch, so the statements must
   // not see it.
   Values evaluated(target.op.group("host_eval_vars"));
@@ -106,7 +155,9 @@ static void fillTarget(Generator &generator, Draft &target, Choices &choices) {
     return;
   prepend(generator, target.op, [&] {
     Draft teams = innerDraft(generator, target, "omp.teams");
-    for (StringRef group : {"num_teams_upper", "thread_limit"})
+    for (StringRef group :
+         {upperTeams(teams),
+          teams.op.spec->memberOf({"thread_limit", "thread_limit_vars"})})
       if (!evaluated.empty() && choices.oneIn(2))
         teams.setGroup(group, {choices.pick(evaluated)});
     generator.emit(std::move(teams), choices);
@@ -120,6 +171,7 @@ static std::vector<StringRef> anyConstruct() {
           "omp.loop_nest",      "omp.masked",
           "omp.master",         "omp.ordered.region",
           "omp.parallel",       "omp.private",
+          "omp.dispatch",       "omp.scope",
           "omp.section",        "omp.single",
           "omp.target",         "omp.target_data",
           "omp.task",           "omp.taskgroup",
@@ -129,7 +181,8 @@ static std::vector<StringRef> anyConstruct() {
 
 std::vector<OpRule> ompConstructRules() {
   return {
-      {.ops = {"omp.single", "omp.taskgroup", "omp.target_data"},
+      {.ops = {"omp.dispatch", "omp.scope", "omp.single", "omp.taskgroup",
+               "omp.target_data"},
        .regions = fillBody},
       {.ops = {"omp.parallel"},
        .needs = {cancellation, "omp.distribute"},
@@ -150,6 +203,7 @@ std::vector<OpRule> ompConstructRules() {
        .notInside = anyConstruct(),
        .adjust = adjustTeams,
        .regions = fillTeams},
+      {.ops = {"omp.declare_simd"}, .notInside = anyConstruct()},
       {.ops = {"omp.barrier", "omp.parallel", "omp.target"},
        .notInside = {"omp.workdistribute"}},
       {.ops = {"omp.cancel", "omp.cancellation_point", "omp.workdistribute",

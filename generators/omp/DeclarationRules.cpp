@@ -12,16 +12,26 @@ using Types = std::vector<std::string>;
 
 static void fillPrivatizer(Generator &generator, Draft &privatizer,
                            Choices &choices) {
-  enum { Init, Copy, Dealloc };
+  auto region = [&](StringRef name) -> unsigned {
+    const std::vector<RegionSpec> &all = privatizer.op.spec->regions;
+    return std::ranges::find(all, name, &RegionSpec::name) - all.begin();
+  };
+  StringRef kind = keywordOf(privatizer.op, "data_sharing_type");
   // The regions see a variable as its clause does: mostly by address.
   std::string type = choices.oneIn(4) ? dataType(generator.grammar, choices)
                                       : pointerType(generator.grammar, choices);
   if (choices.oneIn(2))
-    generator.fillRegion(privatizer, Init, Types(2, type), type, choices);
-  if (keywordOf(privatizer.op, "data_sharing_type").contains("firstprivate"))
-    generator.fillRegion(privatizer, Copy, Types(2, type), type, choices);
+    generator.fillRegion(privatizer, region("init_region"), Types(2, type),
+                         type, choices);
+  if (kind == "firstprivate")
+    generator.fillRegion(privatizer, region("copy_region"), Types(2, type),
+                         type, choices);
+  if (kind == "linear" && choices.oneIn(2))
+    generator.fillRegion(privatizer, region("data_address_region"), type,
+                         {"!llvm.ptr"}, choices);
   if (choices.oneIn(3))
-    generator.fillRegion(privatizer, Dealloc, type, {}, choices);
+    generator.fillRegion(privatizer, region("dealloc_region"), type, {},
+                         choices);
 }
 
 /// A pointer to `type`, or one that does not say what it points to.

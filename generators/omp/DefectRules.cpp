@@ -63,7 +63,7 @@ static void matchLengths(Op &op, const ListClause &clause) {
     return;
   drop(op, clause.optionalArray);
   // A variable with a block argument must stay, and any symbol will do.
-  if (!clause.hasBlockArgs) {
+  if (!clause.hasEntryArguments(op) || !clause.partners.empty()) {
     drop(op, clause.variables);
     drop(op, clause.partners);
   }
@@ -152,40 +152,35 @@ static bool declaresPrivatizer(const Op &module, StringRef reference) {
   });
 }
 
-static SmallVector<StringRef> undeclaredPrivatizers(const Case &source,
-                                                    const Op &op) {
-  SmallVector<StringRef> references = listElements(op.property("private_syms"));
-  erase_if(references, [&](StringRef reference) {
-    return declaresPrivatizer(source.module, reference);
-  });
-  return references;
-}
-
 /// One function checks the number of symbols, and that each is declared.
-static OpRule privatizerRule() {
-  const ListClause *clause = &listClause("private");
+static OpRule privatizerRule(StringRef kind, StringRef array, StringRef words,
+                             Needs needs) {
+  const ListClause *clause = &listClause(kind);
   auto defect = [=](const Case &source, const Op &op) -> StringRef {
-    return lengthsMatch(op, *clause) &&
-                   undeclaredPrivatizers(source, op).empty()
-               ? ""
-               : "private variables without one privatizer each";
+    SmallVector<StringRef> references = listElements(op.property(array));
+    bool isSound = references.size() == op.group(clause->variables).size() &&
+                   (array != clause->array || lengthsMatch(op, *clause)) &&
+                   all_of(references, [&](StringRef reference) {
+                     return declaresPrivatizer(source.module, reference);
+                   });
+    return isSound || op.regions.empty() ? "" : words;
   };
   auto repair = [=](Case &source, Op &op) {
-    const OpSpec *spec = source.grammar->op("omp.private");
+    std::string name = "mended_" + kind.str();
     std::vector<std::string> references(op.group(clause->variables).size(),
-                                        "@mended");
-    op.setProperty(clause->array, listText(references));
+                                        "@" + name);
+    op.setProperty(array, listText(references));
     drop(op, clause->optionalArray);
-    if (references.empty() || declaresPrivatizer(source.module, "@mended"))
+    if (references.empty() || declaresPrivatizer(source.module, references[0]))
       return;
-    Draft privatizer{Op::blank(*spec)};
-    privatizer.setProperty("sym_name", "\"mended\"");
+    Draft privatizer{Op::blank(*source.grammar->op("omp.private"))};
+    privatizer.setProperty("sym_name", "\"" + name + "\"");
     privatizer.setProperty("type", "i32");
-    privatizer.setKeyword("data_sharing_type", "private");
+    privatizer.setKeyword("data_sharing_type", kind);
     source.module.regions[0][0].ops.push_front(std::move(privatizer.op));
   };
   return {.ops = opsWithLists(),
-          .needs = {"omp.private:data_sharing_type=private"},
+          .needs = std::move(needs),
           .defect = defect,
           .repair = repair};
 }
@@ -205,10 +200,16 @@ std::vector<OpRule> ompDefectRules() {
   withArrays.emplace_back("omp.loop_nest");
   return {
       lengthRule({"allocate"}, "allocate variables without one allocator each"),
-      lengthRule({"depend"}, "dependences without one kind each"),
+      lengthRule({"depend", "depend_iterated"},
+                 "dependences without one kind each"),
       lengthRule({"linear"}, "linear variables without one step each"),
       lengthRule({"members"}, "map members without one index path each"),
-      privatizerRule(),
+      privatizerRule("private", "private_syms",
+                     "private variables without one privatizer each",
+                     {"omp.private:data_sharing_type=private"}),
+      privatizerRule("linear", "linear_syms",
+                     "linear variables without one privatizer each",
+                     {"?linear_syms", "omp.private:data_sharing_type=linear"}),
       defectRule({"omp.loop_nest"}, "loops without two bounds and a step each",
                  hasUnevenBounds, evenBounds),
       lengthRule({"in_reduction", "reduction", "task_reduction"},
@@ -222,7 +223,8 @@ std::vector<OpRule> ompDefectRules() {
       removalRule({"omp.wsloop"}, "simd as a schedule's ordering modifier",
                   misplacedSimd),
       removalRule({"omp.atomic.read", "omp.atomic.write", "omp.atomic.update",
-                   "omp.atomic.capture", "omp.critical.declare"},
+                   "omp.atomic.capture", "omp.atomic.compare",
+                   "omp.critical.declare"},
                   "a hint with undefined bits", undefinedHint),
   };
 }

@@ -52,18 +52,86 @@ static void spellCopyprivate(Speller &speller, const FormatElement &) {
 }
 
 static void spellDepend(Speller &speller, const FormatElement &) {
-  spellItems(speller, "depend", [&](ValueId variable, auto, StringRef kind) {
-    speller.out << kind.split('(').second.split(')').first << " -> ";
-    speller.out.typedValues(variable);
+  const AttrDefinition &kinds =
+      *speller.op.spec->attribute("depend_kinds")->kind.element[0].definition;
+  auto spell = [&](ValueId variable, auto, StringRef kind) {
+    (speller.out << enumKeyword(kinds, kind) << " -> ").typedValues(variable);
+  };
+  spellItems(speller, "depend", spell);
+  if (!speller.op.group("depend_vars").empty() &&
+      !speller.op.group("depend_iterated").empty())
+    speller.out << ", ";
+  spellItems(speller, "depend_iterated", spell);
+}
+
+/// With modifiers, the steps got types of their own.
+static void spellLinearItems(Speller &speller, ArrayRef<ValueId> arguments) {
+  Writer &out = speller.out;
+  SmallVector<StringRef> modifiers =
+      listElements(speller.op.property("linear_modifiers"));
+  SmallVector<StringRef> symbols =
+      listElements(speller.op.property("linear_syms"));
+  size_t index = 0;
+  spellItems(speller, "linear", [&](ValueId variable, auto step, auto) {
+    if (!speller.op.spec->attribute("linear_modifiers")) {
+      out.values(variable);
+      (out << " = ").values(step);
+      return (out << " : ").types(variable);
+    }
+    StringRef modifier = modifiers.empty() ? "unit" : modifiers[index];
+    if (modifier != "unit")
+      out << enumKeyword(*out.source.grammar->attribute("linear_modifier"),
+                         modifier)
+          << "(";
+    if (index < symbols.size())
+      out << symbols[index] << " ";
+    out.values(variable);
+    if (!arguments.empty())
+      (out << " -> ").values(arguments[index]);
+    (out << " : ").types(variable);
+    (out << " = ").typedValues(step);
+    ++index;
+    out << (modifier != "unit" ? ")" : "");
   });
 }
 
 static void spellLinear(Speller &speller, const FormatElement &) {
-  spellItems(speller, "linear", [&](ValueId variable, auto step, auto) {
-    speller.out.values(variable);
-    (speller.out << " = ").values(step);
-    (speller.out << " : ").types(variable);
-  });
+  spellLinearItems(speller, {});
+}
+
+/// `%0 : i32, %1 : f32`, of all the directive's groups.
+static void spellOperands(Speller &speller, const FormatElement &directive) {
+  ListSeparator comma;
+  for (StringRef group : directive.variables())
+    for (ValueId value : speller.op.group(group))
+      (speller.out << comma).typedValues(value);
+}
+
+static void spellGroupprivate(Speller &speller,
+                              const FormatElement &directive) {
+  SmallVector<StringRef> members = directive.variables();
+  if (StringRef group = keywordOf(speller.op, members[0]); !group.empty())
+    speller.out << group << ", ";
+  if (StringRef fallback = keywordOf(speller.op, members[1]); !fallback.empty())
+    speller.out << "fallback(" << fallback << "), ";
+  speller.out.typedValues(speller.op.group(members[2]));
+}
+
+/// `%i : index) = (%0 to %1 step %2) {…}`
+static void spellIterator(Speller &speller, const FormatElement &) {
+  const Op &op = speller.op;
+  Writer &out = speller.out;
+  if (!op.regions[0].empty())
+    out.arguments(op.regions[0][0].arguments);
+  out << ") = (";
+  ListSeparator comma;
+  for (auto [lower, upper, step] :
+       zip(op.operands[0], op.operands[1], op.operands[2])) {
+    (out << comma).values(lower);
+    (out << " to ").values(upper);
+    (out << " step ").values(step);
+  }
+  (out << ") ").region(op.regions[0], /*showsEntryArguments=*/false);
 }
 
 static void spellMembers(Speller &speller, const FormatElement &) {
@@ -150,7 +218,6 @@ static void spellBlockArgClause(Speller &speller, const ListClause &clause,
   bool isModified = !op.property(clause.modifier).empty();
   SmallVector<StringRef> flags =
       listElements(op.property(clause.optionalArray));
-  out.space() << clause.keyword << "(";
   if (isModified && !isPrivate)
     out << "mod: " << keywordOf(op, clause.modifier) << ", ";
   size_t index = 0;
@@ -158,12 +225,17 @@ static void spellBlockArgClause(Speller &speller, const ListClause &clause,
     StringRef flag = flags.empty() ? "-1" : flags[index];
     (out << (flag == "true" ? "byref " : "") << symbol).space();
     out.values(variable);
-    (out << " -> ").values(arguments[index++]);
+    if (!arguments.empty())
+      (out << " -> ").values(arguments[index]);
+    ++index;
     if (isPrivate && flag != "-1")
       out << " [map_idx=" << flag << "]";
   });
   (out << " : ").types(op.group(clause.variables));
-  out << (isModified && isPrivate ? ") private_barrier" : ")");
+}
+
+static void spellInReduction(Speller &speller, const FormatElement &) {
+  spellBlockArgClause(speller, listClause("in_reduction"), {});
 }
 
 static void spellRegion(Speller &speller, const FormatElement &) {
@@ -175,7 +247,17 @@ static void spellRegion(Speller &speller, const FormatElement &) {
     size_t count = speller.op.group(clause.variables).size();
     if (count == 0 || !clause.hasEntryArguments(speller.op))
       continue;
-    spellBlockArgClause(speller, clause, arguments.take_front(count));
+    speller.out.space() << clause.keyword << "(";
+    if (clause.keyword == "linear") {
+      spellLinearItems(speller, arguments);
+      speller.out << ") linear_var_types(" << speller.op.property(clause.array);
+    } else {
+      spellBlockArgClause(speller, clause, arguments);
+    }
+    speller.out << (clause.keyword == "private" &&
+                            !speller.op.property(clause.modifier).empty()
+                        ? ") private_barrier"
+                        : ")");
     arguments = arguments.drop_front(count);
   }
   speller.out.space().region(region, /*showsEntryArguments=*/false);
@@ -192,7 +274,7 @@ static bool readsEnum(const OpSpec &spec, const FormatElement &directive) {
 
 static bool readsLists(const OpSpec &, const FormatElement &directive) {
   return all_of(directive.variables(), [](StringRef name) {
-    return name == "region" ||
+    return name == "region" || name == "linear_syms" ||
            any_of(listClauses(), [&](const ListClause &clause) {
              return is_contained({clause.variables, clause.partners,
                                   clause.array, clause.optionalArray,
@@ -204,13 +286,17 @@ static bool readsLists(const OpSpec &, const FormatElement &directive) {
 
 std::vector<DirectiveRule> ompDirectiveRules() {
   std::vector<DirectiveRule> rules{
+      {"AffinityClause", spellOperands},
       {"AlignedClause", spellAligned, {}, readsLists},
       {"AllocateAndAllocator", spellAllocate, {}, readsLists},
       {"CaptureType", spellKeyword, {}, readsEnum<1>},
       {"ClauseAttr", spellKeyword, {}, readsEnum<1>},
       {"Copyprivate", spellCopyprivate, {}, readsLists},
       {"DependVarList", spellDepend, {}, readsLists},
+      {"DynGroupprivateClause", spellGroupprivate, {}, readsEnum<3>},
       {"GrainsizeClause", spellGranularity, {}, readsEnum<2>},
+      {"InReductionClause", spellInReduction, {}, readsLists},
+      {"IteratorHeader", spellIterator},
       {"LinearClause", spellLinear, {}, readsLists},
       {"LoopTransformClis", spellHandles},
       {"MapClause", spellMapFlags, {}, readsEnum<1>},
@@ -218,15 +304,16 @@ std::vector<DirectiveRule> ompDirectiveRules() {
       {"NumTasksClause", spellGranularity, {}, readsEnum<2>},
       {"OrderClause", spellOrder, {}, readsEnum<2>},
       {"ScheduleClause", spellSchedule, {}, readsEnum<4>},
-      {"SynchronizationHint", spellHint}};
+      {"SynchronizationHint", spellHint},
+      {"UniformClause", spellOperands}};
   std::vector<StringRef> keywords{"private_barrier"};
   for (const ListClause &clause : listClauses())
-    if (clause.hasBlockArgs)
-      keywords.push_back(clause.keyword);
+    keywords.push_back(clause.keyword);
   for (StringRef name :
        {"InReductionPrivateReductionRegion", "InReductionPrivateRegion",
-        "PrivateReductionRegion", "PrivateRegion", "TargetOpRegion",
-        "TaskReductionRegion", "UseDeviceAddrUseDevicePtrRegion"})
+        "LinearPrivateReductionRegion", "PrivateReductionRegion",
+        "PrivateRegion", "TargetOpRegion", "TaskReductionRegion",
+        "UseDeviceAddrUseDevicePtrRegion"})
     rules.push_back({name, spellRegion, keywords, readsLists});
   return rules;
 }

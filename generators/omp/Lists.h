@@ -17,13 +17,12 @@ struct ListClause {
   llvm::StringRef array, optionalArray;
   /// A property that applies to the whole list.
   llvm::StringRef modifier;
-  /// Whether the region sees each variable as an argument of its entry block.
-  bool hasBlockArgs = false;
 
+  /// Whether the region sees each variable as an argument of its entry block.
   bool hasEntryArguments(const Op &op) const;
 };
 
-/// Those with entry block arguments come in the order of these arguments.
+/// Entry block arguments come in this order.
 llvm::ArrayRef<ListClause> listClauses();
 const ListClause &listClause(llvm::StringRef keyword);
 

@@ -1,5 +1,6 @@
 /// Loop wrappers, alone and composite, and the nests that they wrap.
 
+#include "generators/omp/Lists.h"
 #include "generators/omp/OmpRules.h"
 #include "generators/omp/RuleHelpers.h"
 #include "llvm/ADT/STLExtras.h"
@@ -39,7 +40,8 @@ static StringRef wrappedBy(const Op &wrapper, Choices &choices) {
   if (wrapper.name == "omp.distribute" && isComposite(wrapper))
     return "omp.wsloop";
   bool takesSimd = is_contained(
-      {"omp.distribute", "omp.taskloop", "omp.wsloop"}, wrapper.name);
+      {"omp.distribute", "omp.taskloop", "omp.taskloop.wrapper", "omp.wsloop"},
+      wrapper.name);
   return takesSimd && choices.oneIn(3) ? "omp.simd" : "omp.loop_nest";
 }
 
@@ -86,7 +88,7 @@ static void addBoundDirectives(Generator &generator, const Op &wrapper,
   if (isWorksharing && !isOrdered && wrapper.property("nowait").empty() &&
       choices.oneIn(3))
     prependCancellation(generator, nest, "loop", choices);
-  if (wrapper.name == "omp.taskloop" && choices.oneIn(4))
+  if (wrapper.name.starts_with("omp.taskloop") && choices.oneIn(4))
     prependCancellation(generator, nest, "taskgroup", choices);
 }
 
@@ -103,6 +105,24 @@ static void fillWrapper(Generator &generator, Draft &wrapper,
   if (isInnermost)
     addBoundDirectives(generator, wrapper.op,
                        wrapper.op.regions[0][0].ops.back(), choices);
+}
+
+/// The loop's bounds may not depend on the clauses' block arguments.
+static void fillTaskloopContext(Generator &generator, Draft &context,
+                                Choices &choices) {
+  markCombined(context.op);
+  Op whole = context.op;
+  for (Values &group : context.op.operands)
+    group.clear();
+  fillExactly(generator, context, 2, [&] {
+    generator.emit(innerDraft(generator, context, "omp.taskloop.wrapper"),
+                   choices);
+    generator.terminate("omp.terminator", {}, choices);
+  });
+  context.op.operands = whole.operands;
+  for (std::string &type : entryTypes(generator.result, whole))
+    context.op.regions[0][0].arguments.push_back(
+        generator.result.addValue(std::move(type)));
 }
 
 static void prepareWorksharing(Generator &generator, Draft &loop,
@@ -161,19 +181,25 @@ std::vector<OpRule> ompLoopRules() {
   return {
       {.ops = {"omp.loop_nest"}, .prepare = prepareNest, .regions = fillNest},
       {.ops = {"omp.distribute", "omp.loop", "omp.simd", "omp.taskloop",
-               "omp.workshare.loop_wrapper", "omp.wsloop"},
+               "omp.taskloop.wrapper", "omp.workshare.loop_wrapper",
+               "omp.wsloop"},
        .needs = {cancellation, "omp.loop_nest:loop_lower_bounds"},
        .regions = fillWrapper},
       {.ops = {"omp.wsloop"},
        .needs = {"schedule_kind=static", "schedule_mod=none"},
        .prepare = prepareWorksharing},
       {.ops = {"omp.simd"}, .prepare = prepareSimd},
-      {.ops = {"omp.taskloop"}, .adjust = adjustTaskloop},
+      {.ops = {"omp.taskloop", "omp.taskloop.context"},
+       .adjust = adjustTaskloop},
+      {.ops = {"omp.taskloop.context"},
+       .needs = {"omp.taskloop.wrapper"},
+       .regions = fillTaskloopContext},
       {.ops = {"omp.distribute"},
        .notInside = {"omp.parallel"},
        .adjust = adjustDistribute},
       {.ops = {"omp.ordered.region"}, .notInside = {"omp.loop_nest"}},
-      {.ops = {"omp.loop_nest", "omp.ordered", "omp.scan"},
+      {.ops = {"omp.loop_nest", "omp.ordered", "omp.scan",
+               "omp.taskloop.wrapper"},
        .notInside = anyRegion()},
   };
 }

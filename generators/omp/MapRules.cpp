@@ -25,8 +25,10 @@ static SmallVector<StringRef> forbiddenFlags(StringRef directive) {
 }
 
 static ValueId emitEntry(Generator &generator, StringRef directive,
-                         Choices &choices) {
+                         Choices &choices, const Values &variable = {}) {
   Draft entry = generator.draft("omp.map.info");
+  if (!variable.empty())
+    entry.setGroup("var_ptr", variable);
   SmallVector<StringRef> flags, forbidden = forbiddenFlags(directive);
   const AttrDefinition &definition =
       *entry.op.spec->attribute("map_type")->kind.definition;
@@ -85,6 +87,29 @@ static void prepareUser(Generator &generator, Draft &user, Choices &choices) {
                   entryTypes(generator.result, user.op).empty();
   user.setGroup("map_vars", emitEntries(generator, user,
                                         choices.between(needsOne, 2), choices));
+  // A reduction that has no block argument reaches the region through a map.
+  if (!listClause("in_reduction").hasEntryArguments(user.op)) {
+    Values entries(user.op.group("map_vars"));
+    for (ValueId variable : user.op.group("in_reduction_vars"))
+      entries.push_back(
+          emitEntry(generator, user.op.name, choices, {variable}));
+    user.setGroup("map_vars", std::move(entries));
+  }
+  Values iterated(user.op.spec->operandIndex("map_iterated") &&
+                  choices.oneIn(4));
+  for (ValueId &entries : iterated)
+    entries = emitIterator(generator, choices, [&] {
+      return emitEntry(generator, user.op.name, choices);
+    });
+  user.setGroup("map_iterated", std::move(iterated));
+}
+
+/// A pointer's own address comes with its type.
+static void adjustEntry(Generator &generator, Draft &entry, Choices &choices) {
+  entry.setProperty("var_ptr_ptr_type",
+                    entry.op.group("var_ptr_ptr").empty()
+                        ? ""
+                        : dataType(generator.grammar, choices));
 }
 
 /// Says for each private variable which entry maps it, or -1.
@@ -99,7 +124,8 @@ static void adjustPrivateMaps(Generator &, Draft &target, Choices &choices) {
 std::vector<OpRule> ompMapRules() {
   return {{.ops = {"omp.map.info"},
            .needs = {"map_type=to", "omp.declare_mapper"},
-           .prepare = prepareEntry},
+           .prepare = prepareEntry,
+           .adjust = adjustEntry},
           needsEither("omp.map.bounds", "extent", "upper_bound"),
           {.ops = {"omp.target", "omp.target_data", "omp.target_enter_data",
                    "omp.target_exit_data", "omp.target_update",

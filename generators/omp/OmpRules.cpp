@@ -18,13 +18,22 @@ const Rules &ompRules() {
               .defaults = {{"collapse_num_loops", "1 : i64"},
                            {"hint", "0 : i64"},
                            {"in_reduction_byref", "false"},
+                           {"kernel_type", "generic"},
                            {"private_maps", "-1"},
                            {"reduction_byref", "false"},
-                           {"schedule_mod", "#omp<sched_mod none>"},
-                           {"task_reduction_byref", "false"}}};
+                           {"schedule_mod", "none"},
+                           {"task_reduction_byref", "false"}},
+              .optionalOps = {"omp.alloc_shared_mem", "omp.atomic.compare",
+                              "omp.declare_simd", "omp.dispatch", "omp.error",
+                              "omp.free_shared_mem", "omp.fuse",
+                              "omp.groupprivate", "omp.interop.destroy",
+                              "omp.interop.init", "omp.interop.use",
+                              "omp.iterator", "omp.scope", "omp.taskloop",
+                              "omp.taskloop.context", "omp.taskloop.wrapper",
+                              "omp.unroll_full", "omp.unroll_partial"}};
     for (auto *part : {ompClauseRules, ompMapRules, ompDeclarationRules,
                        ompConstructRules, ompLoopRules, ompCanonicalLoopRules,
-                       ompDefectRules, ompEntryBlockRules})
+                       ompStandaloneRules, ompDefectRules, ompEntryBlockRules})
       llvm::append_range(all.ops, part());
     return all;
   }();

@@ -19,6 +19,7 @@ std::vector<OpRule> ompDeclarationRules();
 std::vector<OpRule> ompConstructRules();
 std::vector<OpRule> ompLoopRules();
 std::vector<OpRule> ompCanonicalLoopRules();
+std::vector<OpRule> ompStandaloneRules();
 std::vector<OpRule> ompDefectRules();
 std::vector<OpRule> ompEntryBlockRules();
 std::vector<DirectiveRule> ompDirectiveRules();

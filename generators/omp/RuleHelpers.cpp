@@ -66,6 +66,8 @@ std::vector<StringRef> anyRegion() {
           "omp.declare_mapper"};
 }
 
+void markCombined(Op &op) { op.attributes.push_back({"omp.combined", "unit"}); }
+
 constexpr StringRef composite = "omp.composite";
 
 void markComposite(Op &op) {

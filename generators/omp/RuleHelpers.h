@@ -40,6 +40,13 @@ inline constexpr const char *cancellation = "omp.cancel:cancel_directive=loop";
 /// For `notInside`: the op is never drawn at random; only a rule emits it.
 std::vector<llvm::StringRef> anyRegion();
 
+/// An `omp.iterator`, which yields a map entry that `emitEntry` makes, if
+/// given.
+ValueId emitIterator(Generator &generator, Choices &choices,
+                     llvm::function_ref<ValueId()> emitEntry = nullptr);
+
+/// It is the outer leaf of a combined construct, such as `target teams`.
+void markCombined(Op &op);
 void markComposite(Op &op);
 bool isComposite(const Op &op);
 

@@ -8,19 +8,19 @@ static std::string_view nameOf(Construct kind) {
 }
 
 ComputeConstruct::ComputeConstruct(Function &out, Construct kind)
-    : directive(nameOf(kind)), out(out), kind(kind) {}
+    : directive(out.grammar, nameOf(kind)), out(out), kind(kind) {}
 
 bool ComputeConstruct::addConditions(Choices &choices) {
   if (choices.oneIn(odds::ifClause)) {
     fallsBack = choices.oneIn(2);
-    directive.add("if", out.number(choices, !fallsBack, "i1"));
+    directive.add("ifCond", out.number(choices, !fallsBack, "i1"));
   }
   if (choices.oneIn(odds::selfClause)) {
     bool self = choices.oneIn(2);
     if (self && choices.oneIn(2))
       directive.set("selfAttr");
     else
-      directive.add("self", out.number(choices, self, "i1"));
+      directive.add("selfCond", out.number(choices, self, "i1"));
     fallsBack |= self;
   }
   return fallsBack;
@@ -54,8 +54,7 @@ void ComputeConstruct::addLaunchSizes(Choices &choices,
 std::string ComputeConstruct::makeCombined() {
   combined = true;
   directive.set("combined");
-  return StrCat("#acc.combined_constructs<", std::string(nameOf(kind)),
-                "_loop>");
+  return std::string(nameOf(kind)) + "_loop";
 }
 
 /// Whether the implicit data rules give the region the current value, and the
@@ -116,7 +115,7 @@ void ComputeConstruct::addDataClause(Use &use) {
     data = {clause::deviceptr, &variable, variable.section, async};
   }
   Value entry = data.enter(choices, out, address);
-  directive.add("data", entry);
+  directive.add("dataClauseOperands", entry);
   clauses.push_back(data);
   if (address || !choices.oneIn(odds::hostName))
     use.name = entry;
@@ -137,7 +136,7 @@ void ComputeConstruct::addUse(Use &use) {
   if (variable.entry && choices.oneIn(odds::sharedEntry)) {
     use.name = variable.entry;
     if (!choices.oneIn(3))
-      directive.add("data", variable.entry);
+      directive.add("dataClauseOperands", variable.entry);
     return;
   }
   if (!mayBeImplicit(use) || !choices.oneIn(odds::implicitData)) {
@@ -154,9 +153,8 @@ void ComputeConstruct::addUse(Use &use) {
 
 void ComputeConstruct::addDefault(Choices &choices) {
   if (!hasImplicitCopy && choices.oneIn(odds::defaultClause))
-    directive.set("defaultAttr", !hasImplicit && choices.oneIn(2)
-                                     ? "#acc<defaultvalue none>"
-                                     : "#acc<defaultvalue present>");
+    directive.addKeyword("defaultAttr",
+                         !hasImplicit && choices.oneIn(2) ? "none" : "present");
 }
 
 void ComputeConstruct::write(Choices &choices, Body body) {

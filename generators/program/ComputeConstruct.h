@@ -16,7 +16,7 @@ public:
   bool addConditions(Choices &choices);
   /// With no dimensions of gangs, a parallel construct gets one gang.
   void addLaunchSizes(Choices &choices, unsigned gangDimensions);
-  /// Returns the loop's `combined` attribute.
+  /// Returns the loop's `combined` keyword.
   std::string makeCombined();
   /// Adds the clauses for a variable, and sets the name that the region uses.
   void addUse(Use &use);

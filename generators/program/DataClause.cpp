@@ -29,13 +29,11 @@ static void describe(const DataClause &clause, Directive &op) {
     op.set("varType", elementOf(clause.variable->value));
   for (const Value &bounds : clause.bounds)
     op.add("bounds", bounds);
-  op.set("dataClause",
-         StrCat("#acc<data_clause acc_", std::string(clause.ops.clause), ">"));
+  op.addKeyword("dataClause", "acc_" + std::string(clause.ops.clause));
   if (!clause.structured)
     op.set("structured", "false");
   if (!clause.modifier.empty())
-    op.set("modifiers",
-           StrCat("#acc<data_clause_modifier ", clause.modifier, ">"));
+    op.addKeyword("modifiers", clause.modifier);
   clause.async.addTo(op);
 }
 
@@ -51,7 +49,7 @@ Value DataClause::enter(Choices &choices, Function &out, const Value &source) {
     bounds = {writeBounds(choices, out, 0, rowSize, 1),
               writeBounds(choices, out, firstRow, endRow - firstRow, rowSize)};
   }
-  Directive op(ops.entry);
+  Directive op(out.grammar, ops.entry);
   op.add("var", source ? source : variable->value);
   describe(*this, op);
   return result = op.define(out, variable->value.type);
@@ -60,7 +58,7 @@ Value DataClause::enter(Choices &choices, Function &out, const Value &source) {
 void DataClause::exit(Function &out) const {
   if (ops.exit.empty())
     return;
-  Directive op(ops.exit);
+  Directive op(out.grammar, ops.exit);
   op.add("accVar", result);
   if (op.has("var"))
     op.add("var", variable->value);
@@ -76,7 +74,7 @@ void writeDataDirective(Choices &choices, Function &out, Directive directive,
   std::vector<DataClause> clauses;
   for (const Variable *variable : variables) {
     clauses.push_back({ops, variable, variable->section, async, false});
-    directive.add("data", clauses.back().enter(choices, out));
+    directive.add("dataClauseOperands", clauses.back().enter(choices, out));
   }
   directive.write(out);
   for (const DataClause &clause : clauses)

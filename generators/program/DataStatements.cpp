@@ -18,17 +18,19 @@ void Generator::directive(Choices &choices, Directive op, const ClauseOps &ops,
   if (list.empty())
     return;
   if (choices.oneIn(odds::ifClause))
-    op.add("if", main.number(choices, 1, "i1"));
+    op.add("ifCond", main.number(choices, 1, "i1"));
   Async async = queues.schedule(choices, op, list);
   writeDataDirective(choices, main, op, ops, list, async);
 }
 
 void Generator::onHost(Choices &choices, const VariableList &list, Body body) {
   VariableList resident = residentOf(list);
-  directive(choices, Directive("update"), clause::updateSelf, resident);
+  directive(choices, Directive(grammar, "update"), clause::updateSelf,
+            resident);
   queues.synchronize(choices, list);
   body();
-  directive(choices, Directive("update"), clause::updateDevice, resident);
+  directive(choices, Directive(grammar, "update"), clause::updateDevice,
+            resident);
 }
 
 void Generator::update(Choices &choices) {
@@ -39,7 +41,7 @@ void Generator::update(Choices &choices) {
   if (form == Print) {
     onHost(choices, {&variable}, [&] { variables.print(variable); });
   } else if (form == IfPresent) {
-    Directive op("update");
+    Directive op(grammar, "update");
     op.set("ifPresent");
     directive(choices, op, clause::updateSelf, {&variable});
   } else {
@@ -48,8 +50,8 @@ void Generator::update(Choices &choices) {
         {{"update", clause::updateDevice},
          {"enter_data", clause::enterCreate},
          {"exit_data", clause::exitDelete}});
-    Directive op(name);
-    op.add("if", main.number(choices, 0, "i1"));
+    Directive op(grammar, name);
+    op.add("ifCond", main.number(choices, 0, "i1"));
     writeDataDirective(choices, main, op, ops, {&variable});
   }
 }
@@ -100,14 +102,14 @@ void Generator::structuredData(Choices &choices, const VariableList &list,
                                Lifetime lifetime, Body body) {
   bool enabled = lifetime != Lifetime::Disabled;
   Transfer transfer = chooseTransfer(choices);
-  Directive data("data");
+  Directive data(grammar, "data");
   Async async;
   if (lifetime == Lifetime::Data)
     async = queues.schedule(choices, data, list);
   else
     queues.synchronize(choices, list);
   if (!enabled || (lifetime == Lifetime::Data && choices.oneIn(odds::ifClause)))
-    data.add("if", main.number(choices, enabled, "i1"));
+    data.add("ifCond", main.number(choices, enabled, "i1"));
   VariableList added = enabled ? markResident(choices, list) : VariableList();
 
   std::vector<DataClause> clauses;
@@ -120,7 +122,7 @@ void Generator::structuredData(Choices &choices, const VariableList &list,
                                                               : clause::present;
     clauses.push_back({ops, variable, variable->section, async});
     entries.push_back(clauses.back().enter(choices, main));
-    data.add("data", entries.back());
+    data.add("dataClauseOperands", entries.back());
     outside.push_back(*variable);
     variable->visible = true;
     variable->underFalseIf |= !enabled;
@@ -130,10 +132,12 @@ void Generator::structuredData(Choices &choices, const VariableList &list,
 
   auto inside = [&] {
     if (!transfer.copiesIn)
-      directive(choices, Directive("update"), clause::updateDevice, added);
+      directive(choices, Directive(grammar, "update"), clause::updateDevice,
+                added);
     body();
     if (!transfer.copiesOut)
-      directive(choices, Directive("update"), clause::updateSelf, added);
+      directive(choices, Directive(grammar, "update"), clause::updateSelf,
+                added);
     queues.synchronize(choices, list);
   };
   auto region = [&] {
@@ -174,18 +178,18 @@ void Generator::unstructuredData(Choices &choices, const VariableList &list,
     wasHeld.push_back(std::exchange(variable->hasDynamicReference, true));
   VariableList added = markResident(choices, list);
   auto enter = [&](const ClauseOps &ops) {
-    directive(choices, Directive("enter_data"), ops, list);
+    directive(choices, Directive(grammar, "enter_data"), ops, list);
   };
 
-  Directive exit("exit_data");
+  Directive exit(grammar, "exit_data");
   if (lifetime == Lifetime::Overlap) {
     // The structured count falls to zero while the dynamic one holds the data.
     queues.synchronize(choices, list);
-    Directive data("data");
+    Directive data(grammar, "data");
     std::vector<DataClause> clauses;
     for (Variable *variable : list) {
       clauses.push_back({clause::copy, variable, variable->section});
-      data.add("data", clauses.back().enter(choices, main));
+      data.add("dataClauseOperands", clauses.back().enter(choices, main));
     }
     data.write(main, [&] {
       enter(clause::enterCreate);
@@ -197,7 +201,8 @@ void Generator::unstructuredData(Choices &choices, const VariableList &list,
   } else {
     enter(transfer.copiesIn ? clause::enterCopyin : clause::enterCreate);
     if (!transfer.copiesIn)
-      directive(choices, Directive("update"), clause::updateDevice, added);
+      directive(choices, Directive(grammar, "update"), clause::updateDevice,
+                added);
   }
   if (lifetime == Lifetime::Finalize && !heldOutside) {
     enter(clause::enterCopyin);
@@ -206,7 +211,7 @@ void Generator::unstructuredData(Choices &choices, const VariableList &list,
 
   body();
   if (!transfer.copiesOut)
-    directive(choices, Directive("update"), clause::updateSelf, added);
+    directive(choices, Directive(grammar, "update"), clause::updateSelf, added);
   directive(choices, exit,
             transfer.copiesOut ? clause::exitCopyout : clause::exitDelete,
             list);

@@ -1,5 +1,6 @@
 #include "generators/program/Directive.h"
 
+#include "generators/case/Clauses.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace accfuzz::program {
@@ -14,56 +15,17 @@ std::vector<std::string_view> chooseDevices(Choices &choices,
   return {anyDevice, device};
 }
 
-/// The op's operand groups, in the order of its definition.
-static std::vector<std::string_view> groupsOf(std::string_view op) {
-  if (op == "parallel" || op == "kernels")
-    return {"asyncOperands", "waitOperands", "numGangs", "numWorkers",
-            "vectorLength",  "if",           "self",     "reduction",
-            "private",       "firstprivate", "data"};
-  if (op == "serial")
-    return {"asyncOperands", "waitOperands", "if",           "self",
-            "reduction",     "private",      "firstprivate", "data"};
-  if (op == "loop")
-    return {"lower",
-            "upper",
-            "step",
-            "gangOperands",
-            "workerNumOperands",
-            "vectorOperands",
-            "tileOperands",
-            "cache",
-            "private",
-            "firstprivate",
-            "reduction"};
-  if (op == "data" || op == "update")
-    return {"if", "asyncOperands", "waitOperands", "data"};
-  if (op == "enter_data" || op == "exit_data")
-    return {"if", "async", "devnum", "wait", "data"};
-  if (op == "wait")
-    return {"wait", "async", "devnum", "if"};
-  if (op == "copyout" || op == "update_host")
-    return {"accVar", "var", "bounds", "asyncOperands"};
-  if (op == "delete")
-    return {"accVar", "bounds", "asyncOperands"};
-  if (op == "routine")
-    return {};
-  return {"var", "varPtrPtr", "bounds", "asyncOperands"};
-}
-
-Directive::Directive(std::string_view name) : name(name) {
-  for (std::string_view group : groupsOf(name))
-    groups.emplace_back(group, std::vector<Value>());
-}
+Directive::Directive(const Grammar &grammar, std::string_view name)
+    : name(name), spec(grammar.op("acc." + std::string(name))),
+      groups(spec ? spec->operands.size() : 0) {}
 
 bool Directive::has(std::string_view group) const {
-  return llvm::is_contained(llvm::make_first_range(groups), group);
+  return spec && spec->operandIndex(group);
 }
 
 void Directive::add(std::string_view group, const Value &operand) {
-  assert(has(group) && "no such operand group");
-  for (auto &[known, operands] : groups)
-    if (known == group)
-      operands.push_back(operand);
+  (has(group) ? groups[*spec->operandIndex(group)] : groups.emplace_back())
+      .push_back(operand);
 }
 
 void Directive::extend(std::string attribute, const char *open,
@@ -85,8 +47,15 @@ void Directive::append(std::string_view attribute, const std::string &element) {
 }
 
 void Directive::addKeyword(std::string_view attribute,
-                           std::string_view device) {
-  append(attribute, StrCat("#acc.device_type<", std::string(device), ">"));
+                           std::string_view keyword) {
+  const AttrSpec *member = spec ? spec->attribute(attribute) : nullptr;
+  const AttrKind *kind = member ? &member->kind : nullptr;
+  if (kind && kind->definition)
+    set(attribute, enumAttribute(*kind->definition, keyword));
+  else if (kind && !kind->element.empty() && kind->element[0].definition)
+    append(attribute, enumAttribute(*kind->element[0].definition, keyword));
+  else
+    set(attribute, "#acc.no_enum_for_" + std::string(attribute));
 }
 
 void Directive::addFor(std::string_view group, std::string_view device,
@@ -107,7 +76,7 @@ void Directive::addSegment(std::string_view group, std::string_view device,
 std::vector<Value> Directive::operands() const {
   std::vector<Value> all;
   for (const auto &group : groups)
-    llvm::append_range(all, group.second);
+    llvm::append_range(all, group);
   return all;
 }
 
@@ -116,12 +85,12 @@ std::string Directive::head() const {
   for (const Attribute &attribute : attributes)
     absl::StrAppend(&properties, properties.empty() ? "" : ", ", attribute.name,
                     attribute.open, attribute.value, attribute.close);
-  if (!groups.empty()) {
+  if (spec && spec->hasOperandSegments()) {
     properties += properties.empty() ? "" : ", ";
     const char *separator = "operandSegmentSizes = array<i32: ";
     for (const auto &group : groups)
       absl::StrAppend(&properties, std::exchange(separator, ", "),
-                      group.second.size());
+                      group.size());
     properties += ">";
   }
   return Substitute("\"acc.$0\"($1) <{$2}>", std::string(name),

@@ -1,5 +1,5 @@
-/// Writes an acc op in generic form. MLIR 22's custom parser cannot read every
-/// combination of device types, and the generic one can.
+/// Writes an acc op in generic form. The custom parsers of some versions cannot
+/// read every combination of device types.
 
 #ifndef ACCFUZZ_GENERATORS_PROGRAM_DIRECTIVE_H
 #define ACCFUZZ_GENERATORS_PROGRAM_DIRECTIVE_H
@@ -17,16 +17,16 @@ std::vector<std::string_view> chooseDevices(Choices &choices,
 
 class Directive {
 public:
-  /// `name` is without `acc.`.
-  explicit Directive(std::string_view name);
+  /// `name` is without `acc.`. What the grammar lacks makes the op invalid.
+  Directive(const Grammar &grammar, std::string_view name);
 
   void add(std::string_view group, const Value &operand);
   /// Without a value, a unit attribute.
   void set(std::string_view attribute, const std::string &value = "");
   /// Adds to an array attribute.
   void append(std::string_view attribute, const std::string &element);
-  /// Adds to a list of device types, such as `gang` or `asyncOnly`.
-  void addKeyword(std::string_view attribute, std::string_view device);
+  /// Sets an enum attribute, or adds to an array of them, such as `asyncOnly`.
+  void addKeyword(std::string_view attribute, std::string_view keyword);
   /// A clause with one operand for each device type.
   void addFor(std::string_view group, std::string_view device,
               const Value &operand);
@@ -54,7 +54,8 @@ private:
   std::string head() const;
   std::string tail(const std::string &result) const;
 
-  std::vector<std::pair<std::string_view, std::vector<Value>>> groups;
+  const OpSpec *spec;
+  std::vector<std::vector<Value>> groups;
   std::vector<Attribute> attributes;
 };
 

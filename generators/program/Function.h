@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/substitute.h"
+#include "generators/grammar/Grammar.h"
 #include "generators/program/Policy.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include <map>
@@ -40,6 +41,8 @@ std::string argumentsOf(const std::vector<Value> &values);
 
 class Function {
 public:
+  explicit Function(const Grammar &grammar) : grammar(grammar) {}
+
   /// A name that nothing defines yet, for an argument.
   Value fresh(std::string type);
   std::string freshBlock() { return StrCat("^bb", ++blocks); }
@@ -73,6 +76,8 @@ public:
   void repeat(int64_t count, llvm::function_ref<void(const Value &)> body);
 
   std::string text() const { return start + rest; }
+
+  const Grammar &grammar;
 
 private:
   Value literal(int64_t value, const std::string &type);

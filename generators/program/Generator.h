@@ -9,7 +9,8 @@ namespace accfuzz::program {
 
 class Generator {
 public:
-  explicit Generator(Choices &choices) : input(choices) {}
+  Generator(const Grammar &grammar, Choices &choices)
+      : grammar(grammar), input(choices) {}
   std::string generate();
 
 private:
@@ -34,10 +35,11 @@ private:
   // KernelStatement.cpp
   void kernel(Choices &record);
 
+  const Grammar &grammar;
   Choices &input;
   unsigned statementsLeft = 0;
-  Symbols symbols;
-  Function main;
+  Symbols symbols{grammar};
+  Function main{grammar};
   Variables variables{main, symbols};
   Queues queues{main, variables};
 };

@@ -9,7 +9,7 @@ void Use::privatize(Function &out, Directive &directive) {
   if (role != Role::Firstprivate)
     kind = role == Role::Reduce ? "reduction" : "private";
   Value copy = writePrivate(out, kind, name, recipe);
-  directive.add(kind, copy);
+  directive.add(std::string(kind) + "Operands", copy);
   if (!choices.oneIn(odds::originalName))
     name = copy;
 }
@@ -91,7 +91,7 @@ void Kernel::write(Function &out, const std::string &combined) {
       out,
       [&](Directive &loop, size_t depth) {
         if (depth == 0 && !combined.empty())
-          loop.set("combined", combined);
+          loop.addKeyword("combined", combined);
         for (Use &use : uses)
           if (use.firstLoop <= depth && depth < use.endLoop)
             use.privatize(out, loop);

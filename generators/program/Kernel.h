@@ -58,7 +58,7 @@ public:
   Kernel(const Kernel &) = delete;
   Kernel &operator=(const Kernel &) = delete;
 
-  /// `combined` is the attribute for the outermost loop, or empty.
+  /// `combined` is the keyword for the outermost loop, or empty.
   void write(Function &out, const std::string &combined = "");
   VariableList variablesUsed() const;
 

@@ -50,7 +50,7 @@ static std::string_view levelOf(const Nest &nest) {
 /// Writes a routine whose body is the kernel's orphaned loops.
 static std::string writeRoutine(Choices &choices, Kernel &kernel,
                                 Symbols &symbols) {
-  Function out;
+  Function out(symbols.grammar);
   std::vector<Value> parameters;
   for (Use &use : kernel.uses) {
     use.name = parameters.emplace_back(out.fresh(use.name.type));
@@ -61,7 +61,7 @@ static std::string writeRoutine(Choices &choices, Kernel &kernel,
   out.line("return");
 
   std::string name = symbols.freshName("routine");
-  Directive routine("routine");
+  Directive routine(out.grammar, "routine");
   routine.addKeyword(levelOf(kernel.nest), anyDevice);
   symbols.addFunction(
       name, parameters,
@@ -73,7 +73,7 @@ static std::string writeRoutine(Choices &choices, Kernel &kernel,
 static std::string writeSpecialized(Choices &choices, Kernel &kernel,
                                     const KernelContext &context,
                                     Symbols &symbols) {
-  Function out;
+  Function out(symbols.grammar);
   std::vector<Value> parameters;
   std::deque<Variable> locals;
   ComputeConstruct construct(out, *context.construct);
@@ -91,7 +91,7 @@ static std::string writeSpecialized(Choices &choices, Kernel &kernel,
   out.line("return");
 
   std::string name = symbols.freshName("specialized");
-  Directive routine("routine");
+  Directive routine(out.grammar, "routine");
   routine.addKeyword("seq", anyDevice);
   symbols.addFunction(
       name, parameters,

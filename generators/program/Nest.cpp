@@ -168,7 +168,7 @@ void Nest::addSchedule(Function &out, Loop &loop, const LoopSchedule &schedule,
 
   std::vector<Value> arguments;
   auto addArgument = [&](const char *kind, const Value &value) {
-    op.append("gangOperandsArgType", StrCat("#acc.gang_arg_type<", kind, ">"));
+    op.addKeyword("gangOperandsArgType", kind);
     arguments.push_back(value);
   };
   if (schedule.gang && hasSize())
@@ -212,9 +212,9 @@ static void addControl(Function &out, Loop &loop, Directive &op) {
   std::string inclusive;
   for (const Range &range : loop.ranges) {
     bool mixes = loop.choices.oneIn(odds::mixedTypes);
-    for (auto [group, value] :
-         {std::pair("lower", range.first), std::pair("upper", range.limit),
-          std::pair("step", range.step)}) {
+    for (auto [group, value] : {std::pair("lowerbound", range.first),
+                                std::pair("upperbound", range.limit),
+                                std::pair("step", range.step)}) {
       std::string type(mixes ? choose(loop.choices, policy::indexTypes)
                              : range.type);
       if (!llvm::isIntN(widthOf(type), value))
@@ -265,7 +265,7 @@ void Nest::writeFrom(Function &out, size_t depth, const Iteration &outer,
     return;
   }
   Loop &loop = loops[depth];
-  Directive op("loop");
+  Directive op(out.grammar, "loop");
   if (loop.form == LoopForm::Control)
     addControl(out, loop, op);
   if (loop.form == LoopForm::Unstructured)

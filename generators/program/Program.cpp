@@ -84,7 +84,8 @@ std::string Generator::generate() {
   queues.synchronize(simplest, all);
   for (Variable *variable : all) {
     if (variable->resident)
-      directive(simplest, Directive("update"), clause::updateSelf, {variable});
+      directive(simplest, Directive(grammar, "update"), clause::updateSelf,
+                {variable});
     if (variable->kind != Kind::Scratch)
       variables.print(*variable);
     if (variable->storage == Storage::Heap ||
@@ -98,8 +99,8 @@ std::string Generator::generate() {
 
 } // namespace program
 
-std::string generateProgram(Choices &choices) {
-  return program::Generator(choices).generate();
+std::string generateProgram(Choices &choices, const Grammar &grammar) {
+  return program::Generator(grammar, choices).generate();
 }
 
 } // namespace accfuzz

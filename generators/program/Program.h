@@ -4,6 +4,7 @@
 #define ACCFUZZ_GENERATORS_PROGRAM_PROGRAM_H
 
 #include "generators/Choices.h"
+#include "generators/acc/AccRules.h"
 #include <string>
 
 namespace accfuzz {
@@ -11,7 +12,8 @@ namespace accfuzz {
 /// The MLIR text of a module whose `@main` prints its results. It has one right
 /// output, the same for every device type, launch size and schedule, and with
 /// one memory or two. Each record of `choices` makes one statement.
-std::string generateProgram(Choices &choices);
+std::string generateProgram(Choices &choices,
+                            const Grammar &grammar = accGrammar());
 
 } // namespace accfuzz
 

@@ -16,7 +16,7 @@ static bool anyPending(const VariableList &variables) {
 void Async::addTo(Directive &directive) const {
   for (const Clause &clause : clauses) {
     if (!hasDeviceTypes(directive) && clause.operand)
-      directive.add("async", clause.operand);
+      directive.add("asyncOperand", clause.operand);
     else if (!hasDeviceTypes(directive))
       directive.set("async");
     else if (clause.operand)
@@ -39,11 +39,11 @@ void Queues::addWait(Choices &choices, Directive &directive) {
   if (!hasDeviceTypes(directive)) {
     std::vector<Value> awaited = chooseWaitQueues(choices);
     for (const Value &queue : awaited)
-      directive.add("wait", queue);
+      directive.add("waitOperands", queue);
     if (awaited.empty() && directive.name != "wait")
       directive.set("wait");
     if (!awaited.empty() && choices.oneIn(odds::waitDevnum))
-      directive.add("devnum", out.constant(0, "i32"));
+      directive.add("waitDevnum", out.constant(0, "i32"));
     return;
   }
   for (std::string_view device : chooseDevices(choices, true)) {
@@ -71,14 +71,14 @@ void Queues::synchronize(Choices &choices, const VariableList &used) {
     return;
   if (choices.oneIn(odds::async)) {
     // One queue waits for the others, and the local thread for that one.
-    Directive join("wait");
+    Directive join(out.grammar, "wait");
     addWait(choices, join);
     int queue = choices.between(0, 3);
-    join.add("async", out.anyInteger(choices, queue));
+    join.add("asyncOperand", out.anyInteger(choices, queue));
     join.write(out);
     busy = {queue};
   }
-  Directive wait("wait");
+  Directive wait(out.grammar, "wait");
   addWait(choices, wait);
   wait.write(out);
   clear();

@@ -87,12 +87,12 @@ std::string Symbols::reductionRecipe(const Reduction &reduction,
   std::string name = symbolFor(std::string(reduction.name), type);
   if (!isNew(name))
     return name;
-  Function init;
+  Function init(grammar);
   Value copy = init.alloca(type);
   init.store(identity(init, reduction.name, element), {copy});
   init.line("acc.yield " + copy.typed());
 
-  Function combiner;
+  Function combiner(grammar);
   Element total = {{"%total", type}};
   Value left = combiner.load(total);
   Value right = combiner.load({{"%part", type}});
@@ -151,7 +151,7 @@ std::string Symbols::addRoutine(const std::string &function,
 
 std::string Symbols::leaf(Choices &choices, bool mayNest) {
   Callee kind = choose(choices, policy::callees);
-  Function out;
+  Function out(grammar);
   Value argument = out.fresh("i64");
   Value value = out.binary("muli", argument, choices.between(2, 9));
   if (mayNest && choices.oneIn(odds::nestedCall))
@@ -164,7 +164,7 @@ std::string Symbols::leaf(Choices &choices, bool mayNest) {
   std::string name = freshName("leaf");
   std::string rest = " -> i64";
   if (kind != Callee::Plain) {
-    Directive routine("routine");
+    Directive routine(grammar, "routine");
     routine.addKeyword("seq", anyDevice);
     // A bound function computes the same, so that the program still has one
     // answer. It is public, since a string does not count as a use.

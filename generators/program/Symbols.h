@@ -22,6 +22,8 @@ Value combine(Function &out, const Reduction &reduction, const Value &left,
 /// Each method that gives a symbol writes its definition the first time.
 class Symbols {
 public:
+  explicit Symbols(const Grammar &grammar) : grammar(grammar) {}
+
   std::string freshName(const char *stem) { return StrCat(stem, ++count); }
   void add(const std::string &definition) { definitions += definition + "\n"; }
   const std::string &text() const { return definitions; }
@@ -43,6 +45,8 @@ public:
                    bool isPublic = false);
   /// Writes the `acc.routine` and gives the attribute that refers to it.
   std::string addRoutine(const std::string &function, Directive routine);
+
+  const Grammar &grammar;
 
 private:
   bool isNew(const std::string &name) { return known.insert(name).second; }

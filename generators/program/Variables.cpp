@@ -1,5 +1,6 @@
 #include "generators/program/Variables.h"
 
+#include "generators/acc/AccRules.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace accfuzz::program {
@@ -93,9 +94,9 @@ void Variables::declare(Choices &choices, Variable &variable) {
     symbols.add(Substitute(
         "memref.global \"private\" @$0 : $1 = dense<$2>$3", variable.symbol,
         type, initialValue(variable, seed),
-        variable.resident
-            ? " {acc.declare = #acc.declare<dataClause = acc_copyin>}"
-            : ""));
+        variable.resident ? " {acc.declare = " +
+                                declareAttribute(main.grammar, "copyin") + "}"
+                          : ""));
     value.type = type;
     value = variable.getGlobal(main);
     if (variable.storage == Storage::View) {

@@ -234,6 +234,8 @@ spellParameters(const AttrDefinition &definition, Choices &choices,
 std::string generateAttribute(const Grammar &grammar,
                               const AttrDefinition &definition,
                               Choices &choices) {
+  if (definition.rule)
+    return definition.wrap(definition.rule->generate(choices));
   // An attribute may hold others of its own kind, so the depth is limited.
   static thread_local unsigned depth = 0;
   SaveAndRestore deeper(depth, depth + 1);

@@ -255,7 +255,8 @@ void Generator::fillRegion(Draft &owner, unsigned index,
   unsigned statements = owner.isStatement ? choices.below(3) : 0;
   const RegionSpec &regionSpec =
       spec.regions[std::min<size_t>(index, spec.regions.size() - 1)];
-  bool isSingle = regionSpec.singleBlock || !choices.oneIn(6);
+  bool isSingle = regionSpec.singleBlock || spec.hasTrait("NoTerminator") ||
+                  !choices.oneIn(6);
   Region &region = owner.op.regions[index];
   region.resize(isSingle ? 1 : choices.between(2, 3));
   for (const std::string &type : argumentTypes) {

@@ -15,9 +15,11 @@ bool Generator::fitsHere(const OpSpec &spec) const {
       !is_contained(spec.parents, scope.ancestors.back()))
     return false;
   return none_of(spec.rules, [&](const OpRule *rule) {
-    return any_of(rule->notInside, [&](StringRef name) {
-      return is_contained(scope.ancestors, name);
-    });
+    return (!rule->inside.empty() &&
+            !is_contained(scope.ancestors, rule->inside)) ||
+           any_of(rule->notInside, [&](StringRef name) {
+             return is_contained(scope.ancestors, name);
+           });
   });
 }
 

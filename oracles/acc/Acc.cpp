@@ -106,7 +106,9 @@ const LinkedDialect &accDialect() {
                                      .passRules = &accPassRules(),
                                      .registerPasses = registerAccPasses,
                                      .longName = "OpenACC",
-                                     .hasFortran = true};
+                                     .hasFortran = true,
+                                     .notes =
+                                         uncheckedAccMethods(accGrammar())};
   return dialect;
 }
 

@@ -16,7 +16,13 @@ void callAccAccessors(AccessorTest &test);
 void callAccQueries(AccessorTest &test);
 void callAccBuilders(BuilderTest &test);
 
-class AccessorTest;
+/// The part of the `accessors` oracle for the ops that constructs lower to.
+void callCodegenAccessors(AccessorTest &test);
+
+/// One sentence for each op's method that ODS declares and no check knows.
+std::vector<std::string> uncheckedAccMethods(const Grammar &grammar);
+/// It returns a constant string.
+bool isTrivialAccMethod(llvm::StringRef name);
 
 /// The part of the `queries` oracle that calls `Dialect/OpenACC/Utils`.
 void callAccUtilities(AccessorTest &test);

@@ -1,6 +1,7 @@
 /// What each of the acc ops' hand-written getters should return.
 
 #include "generators/case/Clauses.h"
+#include "mlir/IR/Matchers.h"
 #include "oracles/acc/Acc.h"
 #include "oracles/acc/ClauseGetters.h"
 #include "llvm/ADT/StringExtras.h"
@@ -92,6 +93,7 @@ void expectForEachDevice(AccessorTest &test,
 
 /// For a getter that takes nothing.
 #define EXPECT(method, expected)                                               \
+  if constexpr (requires { op.method(); })                                     \
   test.expect({#method, "op." #method "()", {}, true}, Answer(expected),       \
               [&] { return toAnswer(op.method()); })
 
@@ -123,11 +125,59 @@ static void expectDataOperands(AccessorTest &test,
                 test.value(id), [&] { return operandAt(index); });
 }
 
+/// Whether a gang, worker or vector clause names the device.
+static bool hasAnyLevel(const Op &op, StringRef device) {
+  return llvm::any_of(op.clauses, [&](const Clause &clause) {
+    return llvm::is_contained({"gang", "worker", "vector", "num_gangs",
+                               "num_workers", "vector_length"},
+                              clause.rule->name) &&
+           (clause.hasKeyword(device) || clause.argumentsFor(device));
+  });
+}
+
+/// Nothing where the op does not say: it has a size that is no constant, or one
+/// for a device type.
+[[maybe_unused]] static std::optional<Answer>
+hasOneThread(const AccessorTest &test) {
+  bool isOne = true;
+  for (StringRef name : {"num_gangs", "num_workers", "vector_length"}) {
+    const Clause &clause = *test.intent.clause(name);
+    const ClauseEntry *entry = clause.argumentsFor("none");
+    if (clause.entries.size() > (entry != nullptr))
+      return std::nullopt;
+    isOne &= entry != nullptr;
+    for (Value size : entry ? test.values(entry->operands) : ValueList()) {
+      if (!matchPattern(size, m_Constant()))
+        return std::nullopt;
+      isOne &= matchPattern(size, m_One());
+    }
+  }
+  return isOne;
+}
+
+template <typename OpT>
+static void callLevelGetters(AccessorTest &test, OpT op) {
+  if (!defectsOf(test.subject.source, test.intent).empty() ||
+      llvm::any_of(test.intent.clauses, std::mem_fn(&Clause::isAmbiguous)))
+    return;
+  if constexpr (requires { op.hasAnyGangWorkerVector(DeviceType::None); })
+    for (const std::string &keyword : test.subject.session->grammar.devices)
+      test.expect({"hasAnyGangWorkerVector", "op.hasAnyGangWorkerVector($0)",
+                   cppFor(deviceNamed(keyword))},
+                  hasAnyLevel(test.intent, keyword), [&] {
+                    return op.hasAnyGangWorkerVector(deviceNamed(keyword));
+                  });
+  if constexpr (requires { op.isEffectivelySerial(); })
+    test.expect({"isEffectivelySerial", "op.isEffectivelySerial()"},
+                hasOneThread(test), [&] { return op.isEffectivelySerial(); });
+}
+
 template <typename OpT>
 static void callSharedGetters(AccessorTest &test, OpT op) {
   const Op &intent = test.intent;
   callClauseGetters(test, op);
-  if constexpr (requires { op.getDataOperand(0); })
+  callLevelGetters(test, op);
+  if constexpr (requires { op.getDataOperand(op.getNumDataOperands()); })
     expectDataOperands(
         test, [&] { return op.getNumDataOperands(); },
         [&](unsigned index) { return op.getDataOperand(index); });
@@ -156,33 +206,29 @@ static void callSharedGetters(AccessorTest &test, OpT op) {
           true, [&] { return &op.getBody() == &op->getRegion(0).front(); });
 }
 
-static void callLoopGetters(AccessorTest &test, acc::LoopOp op) {
+static void callLoopGetters(AccessorTest &test, auto op) {
   const Op &loop = test.intent;
   EXPECT(isLoopLike, !loop.group("lowerbound").empty());
   EXPECT(isContainerLike, loop.group("lowerbound").empty());
   for (unsigned i = 0; i <= acc::getMaxEnumValForGangArgType(); ++i) {
     auto kind = static_cast<acc::GangArgType>(i);
     StringRef name = acc::stringifyGangArgType(kind);
-    expectForEachDevice(
-        test,
-        {"getGangValue",
-         ("op.getGangValue(acc::GangArgType::" + name + ", $0)").str()},
-        {"gang"}, Part::Operand,
-        [&](std::optional<DeviceType> device) {
-          return device ? op.getGangValue(kind, *device)
-                        : op.getGangValue(kind);
-        },
-        name);
+    if constexpr (requires { op.getGangValue(kind); })
+      expectForEachDevice(
+          test,
+          {"getGangValue",
+           ("op.getGangValue(acc::GangArgType::" + name + ", $0)").str()},
+          {"gang"}, Part::Operand,
+          [&](std::optional<DeviceType> device) {
+            return device ? op.getGangValue(kind, *device)
+                          : op.getGangValue(kind);
+          },
+          name);
   }
   if (!defectsOf(test.subject.source, loop).empty())
     return;
 
-  EXPECT(hasDefaultGangWorkerVector,
-         llvm::any_of(ArrayRef<StringRef>{"gang", "worker", "vector"},
-                      [&](StringRef level) {
-                        return loop.clause(level)->hasKeyword("none") ||
-                               loop.clause(level)->argumentsFor("none");
-                      }));
+  EXPECT(hasDefaultGangWorkerVector, hasAnyLevel(loop, "none"));
   auto modeFor = [&](StringRef device) -> std::optional<acc::LoopParMode> {
     for (StringRef mode : {"seq", "auto", "independent"})
       if (loop.clause(mode)->hasKeyword(device))
@@ -193,54 +239,83 @@ static void callLoopGetters(AccessorTest &test, acc::LoopOp op) {
   for (const std::string &keyword : test.subject.session->grammar.devices) {
     DeviceType device = deviceNamed(keyword);
     std::optional<acc::LoopParMode> own = modeFor(keyword);
-    test.expect(
-        {"hasParallelismFlag", "op.hasParallelismFlag($0)", cppFor(device)},
-        own.has_value(), [&] { return op.hasParallelismFlag(device); });
-    test.expect(
-        {"getDefaultOrDeviceTypeParallelism",
-         "int64_t(op.getDefaultOrDeviceTypeParallelism($0))", cppFor(device)},
-        Number(static_cast<int64_t>(own.value_or(*modeFor("none")))), [&] {
-          return Number(static_cast<int64_t>(
-              op.getDefaultOrDeviceTypeParallelism(device)));
-        });
+    if constexpr (requires { op.hasParallelismFlag(device); })
+      test.expect(
+          {"hasParallelismFlag", "op.hasParallelismFlag($0)", cppFor(device)},
+          own.has_value(), [&] { return op.hasParallelismFlag(device); });
+    if constexpr (requires { op.getDefaultOrDeviceTypeParallelism(device); })
+      test.expect(
+          {"getDefaultOrDeviceTypeParallelism",
+           "int64_t(op.getDefaultOrDeviceTypeParallelism($0))", cppFor(device)},
+          Number(static_cast<int64_t>(own.value_or(*modeFor("none")))), [&] {
+            return Number(static_cast<int64_t>(
+                op.getDefaultOrDeviceTypeParallelism(device)));
+          });
   }
 }
 
-static void callRoutineGetters(AccessorTest &test, acc::RoutineOp op) {
-  expectForEachDevice(
-      test,
-      {"getBindNameValue",
-       "[&] { auto name = op.getBindNameValue($0); return name ? std::visit("
-       "[](Attribute each) { return each; }, *name) : Attribute(); }()"},
-      {"bind symbol", "bind string"}, Part::Name,
-      [&](std::optional<DeviceType> device) {
-        auto name =
-            device ? op.getBindNameValue(*device) : op.getBindNameValue();
-        return name ? std::visit([](Attribute each) { return each; }, *name)
-                    : Attribute();
-      });
+static Attribute attributeOf(const auto &name) {
+  return name ? std::visit([](Attribute each) { return each; }, *name)
+              : Attribute();
 }
 
-static void callCaptureGetters(AccessorTest &test, acc::AtomicCaptureOp op) {
-  auto child = [&](StringRef name) -> Operation * {
-    for (Operation &inner : op.getRegion().front())
-      if (inner.getName().getStringRef() == name)
-        return &inner;
-    return nullptr;
+static void callRoutineGetters(AccessorTest &test, auto op) {
+  auto codeFor = [](StringRef method) {
+    return ("[&] { auto name = op." + method +
+            "($0); return name ? std::visit([](Attribute each) { return each; "
+            "}, *name) : Attribute(); }()")
+        .str();
   };
+  if constexpr (requires { op.getBindNameValue(); })
+    expectForEachDevice(test, {"getBindNameValue", codeFor("getBindNameValue")},
+                        {"bind symbol", "bind string"}, Part::Name,
+                        [&](std::optional<DeviceType> device) {
+                          return attributeOf(device
+                                                 ? op.getBindNameValue(*device)
+                                                 : op.getBindNameValue());
+                        });
+  // The device's own name, or else the one for `*`, or else the default one.
+  if constexpr (requires {
+                  op.getEffectiveBindName(DeviceType::None);
+                  op.getBindNameValue();
+                })
+    if (defectsOf(test.subject.source, test.intent).empty())
+      for (StringRef keyword :
+           test.subject.session->grammar.rules->concreteDevices) {
+        DeviceType device = deviceNamed(keyword);
+        Attribute expected;
+        for (DeviceType each : {DeviceType::None, DeviceType::Star, device})
+          if (Attribute name = attributeOf(op.getBindNameValue(each)))
+            expected = name;
+        test.expect({"getEffectiveBindName", codeFor("getEffectiveBindName"),
+                     cppFor(device)},
+                    expected, [&] {
+                      return attributeOf(op.getEffectiveBindName(device));
+                    });
+      }
+}
+
+static void callCaptureGetters(AccessorTest &test, auto op) {
   auto expectChild = [&](StringRef method, StringRef name, auto get) {
-    test.expect({method, ("bool(op." + method + "())").str()},
-                child(name) != nullptr, [&] {
-                  Operation *got = std::invoke(get, op);
-                  return got == child(name) ? got != nullptr : !child(name);
+    Operation *child = nullptr;
+    for (Operation &inner : llvm::reverse(op.getRegion().front()))
+      if (inner.getName().getStringRef() == name)
+        child = &inner;
+    test.expect({method, ("bool(op." + method + "())").str()}, child != nullptr,
+                [&] {
+                  Operation *got = get();
+                  return got == child ? got != nullptr : !child;
                 });
   };
-  expectChild("getAtomicReadOp", "acc.atomic.read",
-              &acc::AtomicCaptureOp::getAtomicReadOp);
-  expectChild("getAtomicWriteOp", "acc.atomic.write",
-              &acc::AtomicCaptureOp::getAtomicWriteOp);
-  expectChild("getAtomicUpdateOp", "acc.atomic.update",
-              &acc::AtomicCaptureOp::getAtomicUpdateOp);
+  if constexpr (requires { op.getAtomicReadOp(); })
+    expectChild("getAtomicReadOp", "acc.atomic.read",
+                [&] { return op.getAtomicReadOp(); });
+  if constexpr (requires { op.getAtomicWriteOp(); })
+    expectChild("getAtomicWriteOp", "acc.atomic.write",
+                [&] { return op.getAtomicWriteOp(); });
+  if constexpr (requires { op.getAtomicUpdateOp(); })
+    expectChild("getAtomicUpdateOp", "acc.atomic.update",
+                [&] { return op.getAtomicUpdateOp(); });
 }
 
 void callAccAccessors(AccessorTest &test) {
@@ -248,6 +323,8 @@ void callAccAccessors(AccessorTest &test) {
   TypeSwitch<Operation *>(test.op)
       .Case<ACC_DATA_CLAUSE_OPS, ACC_COMPUTE_LOOP_AND_DATA_CONSTRUCT_OPS,
             acc::RoutineOp>([&](auto op) { callSharedGetters(test, op); });
+  ifOp<acc::MapInfoOp>(test.op, [&](auto op) { callSharedGetters(test, op); });
+  callCodegenAccessors(test);
 
   auto isClause = [&](StringRef keyword) {
     return keywordOf(intent, "dataClause") == keyword;
@@ -260,33 +337,34 @@ void callAccAccessors(AccessorTest &test) {
       .Case([&](acc::LoopOp op) { callLoopGetters(test, op); })
       .Case([&](acc::RoutineOp op) { callRoutineGetters(test, op); })
       .Case([&](acc::AtomicCaptureOp op) { callCaptureGetters(test, op); })
-      .Case([&](acc::AtomicUpdateOp op) {
-        test.expect({"getFirstOp",
-                     "op.getFirstOp() == &op.getRegion().front().front()"},
-                    true, [&] {
-                      return op.getFirstOp() == &op.getRegion().front().front();
-                    });
+      .Case<acc::AtomicUpdateOp>([&](auto op) {
+        if constexpr (requires { op.getFirstOp(); })
+          test.expect({"getFirstOp",
+                       "op.getFirstOp() == &op.getRegion().front().front()"},
+                      true, [&] {
+                        return op.getFirstOp() ==
+                               &op.getRegion().front().front();
+                      });
       })
-      .Case([&](acc::CopyinOp op) {
+      .Case<acc::CopyinOp>([&](auto op) {
         EXPECT(isCopyinReadonly,
                isClause("acc_copyin_readonly") || isModified("readonly"));
       })
-      .Case([&](acc::CacheOp op) {
+      .Case<acc::CacheOp>([&](auto op) {
         EXPECT(isCacheReadonly,
                isClause("acc_cache_readonly") || isModified("readonly"));
       })
-      .Case([&](acc::CreateOp op) {
+      .Case<acc::CreateOp>([&](auto op) {
         EXPECT(isCreateZero, isClause("acc_create_zero") ||
                                  isClause("acc_copyout_zero") ||
                                  isModified("zero"));
       })
-      .Case([&](acc::CopyoutOp op) {
+      .Case<acc::CopyoutOp>([&](auto op) {
         EXPECT(isCopyoutZero,
                isClause("acc_copyout_zero") || isModified("zero"));
       })
-      .Case([&](acc::UpdateHostOp op) {
-        EXPECT(isSelf, isClause("acc_update_self"));
-      });
+      .Case<acc::UpdateHostOp>(
+          [&](auto op) { EXPECT(isSelf, isClause("acc_update_self")); });
 }
 
 } // namespace accfuzz

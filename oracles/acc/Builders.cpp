@@ -30,7 +30,7 @@ static void callParallelBuilder(BuilderTest &test, acc::ParallelOp op) {
     if (entry)
       setClause(test, expected, clause.rule->name, {*entry});
   }
-  ACCFUZZ_EXPECT_BUILT(
+  ACCFUZZ_EXPECT_IF_DECLARED(
       test, "ParallelOp::build(numGangs, ...)", expected,
       acc::ParallelOp::create(
           builder, loc, op.getNumGangs(), op.getNumWorkers(),
@@ -46,7 +46,7 @@ static void callLoopBuilder(BuilderTest &test, acc::LoopOp op) {
   for (StringRef mode : {"seq", "auto", "independent"})
     if (test.intent.clause(mode)->hasKeyword("none"))
       setClause(test, expected, mode, {{"none"}});
-  ACCFUZZ_EXPECT_BUILT(
+  ACCFUZZ_EXPECT_IF_DECLARED(
       test, "LoopOp::build(bounds, parMode)", expected,
       acc::LoopOp::create(
           builder, loc, op.getLowerbound(), op.getUpperbound(), op.getStep(),
@@ -55,11 +55,11 @@ static void callLoopBuilder(BuilderTest &test, acc::LoopOp op) {
 
 static void callRoutineBuilder(BuilderTest &test, acc::RoutineOp op) {
   test.noteCall("create");
-  ACCFUZZ_EXPECT_BUILT(test, "RoutineOp::create(name, function, implicit)",
-                       test.meant({"sym_name", "func_name", "implicit"}),
-                       acc::RoutineOp::create(builder, loc, op.getSymName(),
-                                              op.getFuncName(),
-                                              op.getImplicit()));
+  ACCFUZZ_EXPECT_IF_DECLARED(
+      test, "RoutineOp::create(name, function, implicit)",
+      test.meant({"sym_name", "func_name", "implicit"}),
+      acc::RoutineOp::create(builder, loc, op.getSymName(), op.getFuncName(),
+                             op.getImplicit()));
 }
 
 /// Each helper also sets its entry op's recipe, so that is cleared first.
@@ -121,22 +121,28 @@ void callAccBuilders(BuilderTest &test) {
   callOdsBuilders(test, accOdsOps());
   callDataBuilders(test);
   callRecipeBuilders(test);
+  callCodegenBuilders(test);
   TypeSwitch<Operation *>(test.op)
       .Case<ACC_COMPUTE_CONSTRUCT_AND_LOOP_OPS, acc::DataOp, acc::UpdateOp,
             acc::EnterDataOp, acc::ExitDataOp, acc::RoutineOp, acc::InitOp,
             acc::ShutdownOp>([&](auto op) {
         callClauseHelpers<decltype(op)>(test, accOdsOps());
-        if constexpr (requires { op.getPrivateOperands(); })
+        using OpT = decltype(op);
+        if constexpr (requires {
+                        &OpT::addPrivatization;
+                        &OpT::addFirstPrivatization;
+                        &OpT::addReduction;
+                      })
           callPrivatizationHelpers(test, op);
       });
   TypeSwitch<Operation *>(test.op)
       .Case([&](acc::ParallelOp op) { callParallelBuilder(test, op); })
       .Case([&](acc::LoopOp op) { callLoopBuilder(test, op); })
       .Case([&](acc::RoutineOp op) { callRoutineBuilder(test, op); })
-      .Case([&](acc::YieldOp) {
-        ACCFUZZ_EXPECT_BUILT(test, "YieldOp::build()",
-                             Op::blank(*test.intent.spec),
-                             acc::YieldOp::create(builder, loc));
+      .Case([&](acc::YieldOp op) {
+        ACCFUZZ_EXPECT_IF_DECLARED(test, "YieldOp::build()",
+                                   Op::blank(*test.intent.spec),
+                                   acc::YieldOp::create(builder, loc));
       });
 }
 

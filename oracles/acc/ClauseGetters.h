@@ -3,7 +3,7 @@
 #ifndef ACCFUZZ_ORACLES_ACC_CLAUSEGETTERS_H
 #define ACCFUZZ_ORACLES_ACC_CLAUSEGETTERS_H
 
-#include "mlir/Dialect/OpenACC/OpenACC.h"
+#include "oracles/acc/Api.h"
 #include "oracles/core/AccessorTest.h"
 
 namespace accfuzz {

@@ -90,6 +90,7 @@ void callClauseHelpers(BuilderTest &test, const OdsOps &ops) {
 const OdsOps &accOdsOps();
 void callDataBuilders(BuilderTest &test);
 void callRecipeBuilders(BuilderTest &test);
+void callCodegenBuilders(BuilderTest &test);
 
 } // namespace accfuzz
 

@@ -53,7 +53,7 @@ static Op exitOf(BuilderTest &test) {
 }
 
 #define EXPECT_EXIT(ExitOp, ...)                                               \
-  ACCFUZZ_EXPECT_BUILT(                                                        \
+  ACCFUZZ_EXPECT_IF_DECLARED(                                                  \
       test, "exit op built from its entry op", exitOf<ExitOp>(test),           \
       ExitOp::create(builder, loc, __VA_ARGS__, op.getBounds(),                \
                      op.getAsyncOperands(),                                    \
@@ -63,25 +63,25 @@ static Op exitOf(BuilderTest &test) {
 
 template <typename OpT>
 static void callEntryBuilders(BuilderTest &test, OpT op) {
-  ACCFUZZ_EXPECT_BUILT(test, inferringBuilders, shortForm(test, false),
-                       OpT::create(builder, loc, op.getVar(),
-                                   op.getStructured(), op.getImplicit(),
-                                   op.getBounds()));
-  ACCFUZZ_EXPECT_BUILT(test, inferringBuilders, shortForm(test, true),
-                       OpT::create(builder, loc, op.getVar(),
-                                   op.getStructured(), op.getImplicit(),
-                                   Twine("v"), op.getBounds()));
-  ACCFUZZ_EXPECT_BUILT(
+  ACCFUZZ_EXPECT_IF_DECLARED(test, inferringBuilders, shortForm(test, false),
+                             OpT::create(builder, loc, op.getVar(),
+                                         op.getStructured(), op.getImplicit(),
+                                         op.getBounds()));
+  ACCFUZZ_EXPECT_IF_DECLARED(test, inferringBuilders, shortForm(test, true),
+                             OpT::create(builder, loc, op.getVar(),
+                                         op.getStructured(), op.getImplicit(),
+                                         Twine("v"), op.getBounds()));
+  ACCFUZZ_EXPECT_IF_DECLARED(
       test, "entry op builder without modifiers",
-      without(test.meant(), {"modifiers", "recipe"}),
+      without(test.meant(), {"modifiers", "recipe", "synthetic"}),
       OpT::create(builder, loc, op.getType(), op.getVar(), op.getVarType(),
                   op.getVarPtrPtr(), op.getBounds(), op.getAsyncOperands(),
                   op.getAsyncOperandsDeviceTypeAttr(), op.getAsyncOnlyAttr(),
                   op.getDataClause(), op.getStructured(), op.getImplicit(),
                   op.getNameAttr()));
-  ACCFUZZ_EXPECT_BUILT(
+  ACCFUZZ_EXPECT_IF_DECLARED(
       test, "entry op builder without recipe",
-      without(test.meant(), {"recipe"}),
+      without(test.meant(), {"recipe", "synthetic"}),
       OpT::create(builder, loc, op.getType(), op.getVar(), op.getVarType(),
                   op.getVarPtrPtr(), op.getBounds(), op.getAsyncOperands(),
                   op.getAsyncOperandsDeviceTypeAttr(), op.getAsyncOnlyAttr(),
@@ -107,37 +107,38 @@ template <typename OpT>
 static void callExitBuilders(BuilderTest &test, OpT op) {
   Op unnamed = shortForm(test, false), named = shortForm(test, true);
   if constexpr (requires { op.getVar(); }) {
-    ACCFUZZ_EXPECT_BUILT(test, inferringBuilders, unnamed,
-                         OpT::create(builder, loc, op.getAccVar(), op.getVar(),
-                                     op.getStructured(), op.getImplicit(),
-                                     op.getBounds()));
-    ACCFUZZ_EXPECT_BUILT(test, inferringBuilders, named,
-                         OpT::create(builder, loc, op.getAccVar(), op.getVar(),
-                                     op.getStructured(), op.getImplicit(),
-                                     Twine("v"), op.getBounds()));
+    ACCFUZZ_EXPECT_IF_DECLARED(test, inferringBuilders, unnamed,
+                               OpT::create(builder, loc, op.getAccVar(),
+                                           op.getVar(), op.getStructured(),
+                                           op.getImplicit(), op.getBounds()));
+    ACCFUZZ_EXPECT_IF_DECLARED(test, inferringBuilders, named,
+                               OpT::create(builder, loc, op.getAccVar(),
+                                           op.getVar(), op.getStructured(),
+                                           op.getImplicit(), Twine("v"),
+                                           op.getBounds()));
   } else {
-    ACCFUZZ_EXPECT_BUILT(test, "short exit op builders", unnamed,
-                         OpT::create(builder, loc, op.getAccVar(),
-                                     op.getStructured(), op.getImplicit(),
-                                     op.getBounds()));
-    ACCFUZZ_EXPECT_BUILT(test, "short exit op builders", named,
-                         OpT::create(builder, loc, op.getAccVar(),
-                                     op.getStructured(), op.getImplicit(),
-                                     Twine("v"), op.getBounds()));
+    ACCFUZZ_EXPECT_IF_DECLARED(test, "short exit op builders", unnamed,
+                               OpT::create(builder, loc, op.getAccVar(),
+                                           op.getStructured(), op.getImplicit(),
+                                           op.getBounds()));
+    ACCFUZZ_EXPECT_IF_DECLARED(test, "short exit op builders", named,
+                               OpT::create(builder, loc, op.getAccVar(),
+                                           op.getStructured(), op.getImplicit(),
+                                           Twine("v"), op.getBounds()));
   }
 }
 
 static void callBoundsBuilders(BuilderTest &test, acc::DataBoundsOp op) {
   if (op.getExtent())
-    ACCFUZZ_EXPECT_BUILT(
+    ACCFUZZ_EXPECT_IF_DECLARED(
         test, "DataBoundsOp::build(extent)", test.meant({"extent"}),
         acc::DataBoundsOp::create(builder, loc, op.getExtent()));
   if (op.getUpperbound())
-    ACCFUZZ_EXPECT_BUILT(test, "DataBoundsOp::build(lowerbound, upperbound)",
-                         test.meant({"lowerbound", "upperbound"}),
-                         acc::DataBoundsOp::create(builder, loc,
-                                                   op.getLowerbound(),
-                                                   op.getUpperbound()));
+    ACCFUZZ_EXPECT_IF_DECLARED(
+        test, "DataBoundsOp::build(lowerbound, upperbound)",
+        test.meant({"lowerbound", "upperbound"}),
+        acc::DataBoundsOp::create(builder, loc, op.getLowerbound(),
+                                  op.getUpperbound()));
 }
 
 static void callDeclareExitBuilder(BuilderTest &test, acc::DeclareEnterOp op) {
@@ -145,9 +146,10 @@ static void callDeclareExitBuilder(BuilderTest &test, acc::DeclareEnterOp op) {
   exit.setGroup("token", test.intent.results);
   exit.setGroup("dataClauseOperands",
                 Values(test.intent.group("dataClauseOperands")));
-  ACCFUZZ_EXPECT_BUILT(test, "declare_exit built from declare_enter", exit,
-                       acc::DeclareExitOp::create(builder, loc, op.getToken(),
-                                                  op.getDataClauseOperands()));
+  ACCFUZZ_EXPECT_IF_DECLARED(
+      test, "declare_exit built from declare_enter", exit,
+      acc::DeclareExitOp::create(builder, loc, op.getToken(),
+                                 op.getDataClauseOperands()));
 }
 
 void callDataBuilders(BuilderTest &test) {

@@ -1,7 +1,7 @@
 /// What the free functions in `OpenACC.h` should return, by their comments.
 
-#include "mlir/Dialect/OpenACC/OpenACC.h"
 #include "oracles/acc/Acc.h"
+#include "oracles/acc/ClauseGetters.h"
 #include "oracles/core/AccessorTest.h"
 
 using namespace mlir;
@@ -10,16 +10,19 @@ namespace accfuzz {
 
 /// `Result` converts the result, here and in the report's C++.
 #define EXPECT(function, Result, expected)                                     \
-  test.expect({"acc::" #function, std::is_same_v<Result, ValueList>            \
-                                      ? "SmallVector<Value>(acc::" #function   \
-                                        "(op))"                                \
-                                      : #Result "(acc::" #function "(op))"},   \
-              Answer(expected), [&] { return Result(acc::function(op)); })
+  ACCFUZZ_IF_DECLARED(                                                         \
+      op, function(op),                                                        \
+      test.expect({"acc::" #function,                                          \
+                   std::is_same_v<Result, ValueList>                           \
+                       ? "SmallVector<Value>(acc::" #function "(op))"          \
+                       : #Result "(acc::" #function "(op))"},                  \
+                  Answer(expected), [&] { return Result(function(op)); }))
 
 static void callDataClauseQueries(AccessorTest &test) {
   Operation *op = test.op;
   const Op &intent = test.intent;
-  bool isData = intent.spec->attribute("dataClause");
+  bool isClause = intent.spec->attribute("dataClause");
+  bool isData = isClause || intent.name == "acc.map_info";
   bool isEntry = isData && !intent.results.empty();
   auto group = [&](StringRef name) {
     return isData ? test.values(intent.group(name)) : ValueList();
@@ -48,23 +51,51 @@ static void callDataClauseQueries(AccessorTest &test) {
   EXPECT(getRecipe, Attribute, property("recipe"));
 
   auto name = cast_or_null<StringAttr>(property("name"));
-  test.expect({"acc::getVarName", "acc::getVarName(op) == op.getName()"}, true,
-              [&] {
-                return acc::getVarName(op) ==
-                       (name ? std::optional(name.getValue()) : std::nullopt);
-              });
+  ACCFUZZ_IF_DECLARED(
+      op, getVarName(op),
+      test.expect({"acc::getVarName", "acc::getVarName(op) == op.getName()"},
+                  true, [&] {
+                    return getVarName(op) ==
+                           (name ? std::optional(name.getValue())
+                                 : std::nullopt);
+                  }));
+  EXPECT(isDataEntryOp, bool, isEntry);
+  if (isClause || !isData)
+    EXPECT(getSyntheticFlag, bool, !intent.property("synthetic").empty());
 
   // These two are documented for entry ops, and for ops that are no data ops.
-  if (isData && !isEntry)
+  if (isData && !(isClause && isEntry))
     return;
   EXPECT(getImplicitFlag, bool, isData &&intent.property("implicit") == "true");
-  test.expect(
-      {"acc::getDataClause", "acc::getDataClause(op) == op.getDataClause()"},
-      true, [&] {
-        auto stored = op->getAttrOfType<acc::DataClauseAttr>("dataClause");
-        return acc::getDataClause(op) ==
-               (isData ? std::optional(stored.getValue()) : std::nullopt);
-      });
+  auto stored = op->getAttrOfType<acc::DataClauseAttr>("dataClause");
+  ACCFUZZ_IF_DECLARED(
+      op, getDataClause(op),
+      test.expect({"acc::getDataClause",
+                   "acc::getDataClause(op) == op.getDataClause()"},
+                  true, [&] {
+                    return getDataClause(op) ==
+                           (isData ? std::optional(stored.getValue())
+                                   : std::nullopt);
+                  }));
+}
+
+static void askForPrecedence(AccessorTest &test) {
+  using acc::DeviceType;
+  for (StringRef keyword :
+       test.subject.session->grammar.rules->concreteDevices) {
+    DeviceType device = deviceNamed(keyword);
+    SmallVector<DeviceType, 3> expected{device, DeviceType::Star,
+                                        DeviceType::None};
+    ACCFUZZ_IF_DECLARED(
+        device, getDeviceTypesByPrecedence(device),
+        test.expect(
+            {"acc::getDeviceTypesByPrecedence",
+             "llvm::equal(acc::getDeviceTypesByPrecedence($0), std::array{$0, "
+             "acc::DeviceType::Star, acc::DeviceType::None})",
+             cppFor(device)},
+            true,
+            [&] { return getDeviceTypesByPrecedence(device) == expected; }));
+  }
 }
 
 void callAccQueries(AccessorTest &test) {
@@ -74,15 +105,19 @@ void callAccQueries(AccessorTest &test) {
   const Op &intent = test.intent;
 
   ValueList operands = test.values(intent.group("dataClauseOperands"));
+  EXPECT(getDataOperands, ValueList, operands);
   // Both functions list the same ops, so one finding covers an omission.
-  if (EXPECT(getDataOperands, ValueList, operands) && !operands.empty())
-    test.expect(
-        {"acc::getMutableDataOperands",
-         "SmallVector<Value>(acc::getMutableDataOperands(op).getAsOperandRange("
-         "))"},
-        operands, [&] {
-          return ValueList(acc::getMutableDataOperands(op).getAsOperandRange());
-        });
+  ACCFUZZ_IF_DECLARED(
+      op, getMutableDataOperands(op).size() + getDataOperands(op).size(),
+      if (!operands.empty() && !getDataOperands(op).empty()) test.expect(
+          {"acc::getMutableDataOperands",
+           "SmallVector<Value>(acc::getMutableDataOperands(op)."
+           "getAsOperandRange())"},
+          operands, [&] {
+            return ValueList(getMutableDataOperands(op).getAsOperandRange());
+          }));
+  if (intent.name == "acc.routine")
+    askForPrecedence(test);
 
   auto carries = [&](StringRef name) {
     return llvm::any_of(intent.attributes,

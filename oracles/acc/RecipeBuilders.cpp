@@ -27,29 +27,45 @@ static StringRef findFlaw(Operation *recipe, Type type, size_t boundCount) {
   return {};
 }
 
+/// `variableCode` gives a value like `variable`, and `boundsCode` the bounds.
 template <typename RecipeOp>
-static void populate(BuilderTest &test, StringRef typeCode, Type type,
+static void populate(BuilderTest &test, StringRef variableCode, Value variable,
                      StringRef boundsCode, ValueRange bounds) {
-  if (llvm::StringSet<> *called = test.subject.session->calledMethods)
-    called->insert(RecipeOp::getOperationName().str() + "::createAndPopulate");
-  test.expectValid(
-      "createAndPopulate",
-      ("builder.setInsertionPointToStart(module->getBody());\nauto built = " +
-       llvm::getTypeName<RecipeOp>() +
-       "::createAndPopulate(builder, loc, \"populated\", " + typeCode +
-       ", \"v\", " + boundsCode + ");")
-          .str(),
-      [&] {
-        return RecipeOp::createAndPopulate(test.builder, test.loc, "populated",
-                                           type, "v", bounds)
-            .value_or(RecipeOp())
-            .getOperation();
-      },
-      [&](Operation *recipe) { return findFlaw(recipe, type, bounds.size()); });
+  constexpr bool takesValue = populatesFromValue<RecipeOp>;
+  std::conditional_t<takesValue, Value, Type> from;
+  if constexpr (takesValue)
+    from = variable;
+  else
+    from = variable.getType();
+  if constexpr (requires {
+                  RecipeOp::createAndPopulate(test.builder, test.loc, "", from,
+                                              "", bounds);
+                }) {
+    if (llvm::StringSet<> *called = test.subject.session->calledMethods)
+      called->insert(RecipeOp::getOperationName().str() +
+                     "::createAndPopulate");
+    test.expectValid(
+        "createAndPopulate",
+        ("builder.setInsertionPointToStart(module->getBody());\nauto built = " +
+         llvm::getTypeName<RecipeOp>() +
+         "::createAndPopulate(builder, loc, \"populated\", " + variableCode +
+         (takesValue ? "" : ".getType()") + ", \"v\", " + boundsCode + ");")
+            .str(),
+        [&] {
+          return RecipeOp::createAndPopulate(test.builder, test.loc,
+                                             "populated", from, "v", bounds)
+              .value_or(RecipeOp())
+              .getOperation();
+        },
+        [&](Operation *recipe) {
+          return findFlaw(recipe, variable.getType(), bounds.size());
+        });
+  } else {
+    test.skipMissing("createAndPopulate");
+  }
 }
 
-static void derivePrivateRecipe(BuilderTest &test,
-                                acc::FirstprivateRecipeOp op) {
+static void derivePrivateRecipe(BuilderTest &test, auto op) {
   test.expectValid(
       "createAndPopulate from a firstprivate recipe",
       "auto built = acc::PrivateRecipeOp::createAndPopulate(builder, loc, "
@@ -77,18 +93,22 @@ static void derivePrivateRecipe(BuilderTest &test,
 void callRecipeBuilders(BuilderTest &test) {
   Operation *op = test.op;
   if (isa<acc::PrivateOp, acc::FirstprivateOp>(op)) {
-    Type type = test.operand("var").getType();
     ValueList bounds = test.values(test.intent.group("bounds"));
     (isa<acc::PrivateOp>(op)
          ? populate<acc::PrivateRecipeOp>
-         : populate<acc::FirstprivateRecipeOp>)(test, "op.getVar().getType()",
-                                                type, "op.getBounds()", bounds);
+         : populate<acc::FirstprivateRecipeOp>)(test, "op.getVar()",
+                                                test.operand("var"),
+                                                "op.getBounds()", bounds);
   } else if (auto recipe = dyn_cast<acc::PrivateRecipeOp>(op)) {
-    populate<acc::PrivateRecipeOp>(test, "op.getType()", recipe.getType(), "{}",
+    populate<acc::PrivateRecipeOp>(test, "op.getInitRegion().getArgument(0)",
+                                   recipe.getInitRegion().getArgument(0), "{}",
                                    {});
   } else if (auto recipe = dyn_cast<acc::FirstprivateRecipeOp>(op);
              recipe && op->getParentOp() == test.subject.module.get()) {
-    derivePrivateRecipe(test, recipe);
+    ACCFUZZ_IF_DECLARED(
+        recipe,
+        PrivateRecipeOp::createAndPopulate(test.builder, test.loc, "", recipe),
+        derivePrivateRecipe(test, recipe));
   }
 }
 

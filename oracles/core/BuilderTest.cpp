@@ -49,6 +49,10 @@ void BuilderTest::step(StringRef method, StringRef code,
     blame.emplace_back(member, method);
 }
 
+void BuilderTest::skipMissing(StringRef way) {
+  verdict.add(Verdict::skipped("builders: this MLIR has no " + way.str()));
+}
+
 void BuilderTest::fail(Severity severity, StringRef symptom, std::string detail,
                        const std::string &check) {
   report(Verdict::of({.severity = severity,

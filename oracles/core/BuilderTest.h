@@ -38,6 +38,9 @@ public:
   void step(llvm::StringRef method, llvm::StringRef code,
             llvm::ArrayRef<llvm::StringRef> members = {});
 
+  /// Records that this MLIR has no such builder.
+  void skipMissing(llvm::StringRef way);
+
   /// A copy of the op that is `meant()`, at the builder's place.
   mlir::Operation *cloneOp();
 

@@ -3,6 +3,7 @@
 #include "mlir/IR/AsmState.h"
 #include "mlir/IR/BuiltinAttributes.h"
 #include "mlir/IR/Operation.h"
+#include "runtime/OperandGroups.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;

@@ -21,6 +21,8 @@ void Verdict::add(Verdict other) {
     add(std::move(fault));
   if (!failure)
     failure = std::move(other.failure);
+  hasRunPass |= other.hasRunPass;
+  hasDeclined |= other.hasDeclined;
   append_range(blockingShapes, other.blockingShapes);
   append_range(disagreements, other.disagreements);
   for (std::string &skip : other.skips)

@@ -133,6 +133,8 @@ struct Verdict {
   Diagnostic::Kind rejectionKind = Diagnostic::Other;
   Failure failure;
   Contents contents = Contents::Nothing;
+  /// Whether a pass has succeeded, and whether one has refused its input.
+  bool hasRunPass = false, hasDeclined = false;
   /// Why each check that was left out was left out.
   std::vector<std::string> skips;
   /// From an oracle: why it has not checked its property.
@@ -177,8 +179,9 @@ ACCFUZZ_WIRE_FIELDS(Fault, it.severity, it.culprit, it.symptom, it.op,
                     it.inputFeatures, it.inputOps, it.isReduced);
 ACCFUZZ_WIRE_FIELDS(Failure, it.kind, it.message);
 ACCFUZZ_WIRE_FIELDS(Verdict, it.faults, it.isAccepted, it.rejection,
-                    it.rejectionKind, it.failure, it.contents, it.skips,
-                    it.whyUnchecked, it.unchecked, it.disagreements);
+                    it.rejectionKind, it.failure, it.contents, it.hasRunPass,
+                    it.hasDeclined, it.skips, it.whyUnchecked, it.unchecked,
+                    it.disagreements);
 
 /// A fault of `culprit`, or of the function that the stack blames. A crash in
 /// accfuzz's own code is no fault of MLIR's, and gives a `failure`.

@@ -18,12 +18,16 @@
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
+#include "runtime/AccExtensions.h"
 
 using namespace mlir;
 
 namespace accfuzz::host {
 
 void loadDialects(MLIRContext &context) {
+  DialectRegistry extensions;
+  acc::registerAllExtensions(extensions);
+  context.appendDialectRegistry(extensions);
   context.loadDialect<acc::OpenACCDialect, arith::ArithDialect,
                       cf::ControlFlowDialect, func::FuncDialect,
                       memref::MemRefDialect, scf::SCFDialect, ub::UBDialect>();

@@ -216,7 +216,8 @@ static LogicalResult replace(Operation *op) {
       .Case<acc::DataOp, acc::DeclareOp, acc::HostDataOp, acc::AtomicCaptureOp>(
           unwrap)
       .Case([&](acc::AtomicReadOp read) {
-        Value value = memref::LoadOp::create(builder, read.getX());
+        Value value =
+            memref::LoadOp::create(builder, read.getX(), ValueRange());
         memref::StoreOp::create(builder, value, read.getV());
         return success();
       })
@@ -225,7 +226,8 @@ static LogicalResult replace(Operation *op) {
         return success();
       })
       .Case([&](acc::AtomicUpdateOp update) {
-        Value old = memref::LoadOp::create(builder, update.getX());
+        Value old =
+            memref::LoadOp::create(builder, update.getX(), ValueRange());
         Value value =
             inlineRegion(builder, update.getRegion(), old, old.getType())[0];
         memref::StoreOp::create(builder, value, update.getX());

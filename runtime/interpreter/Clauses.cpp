@@ -1,13 +1,36 @@
 #include "runtime/interpreter/Clauses.h"
 
+#include "generators/acc/AccRules.h"
 #include "mlir/Dialect/OpenACC/OpenACC.h"
+#include "runtime/OperandGroups.h"
 #include "runtime/interpreter/Stop.h"
-#include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 
 namespace accfuzz::interpreter {
 namespace {
+
+/// An op's members, by their names in the grammar. One that the op does not
+/// have is empty.
+struct Members {
+  Operation *op;
+  const OpSpec &spec;
+  SmallVector<ValueRange, 3> groups;
+  NamedAttrList attributes;
+
+  ValueRange group(StringRef name) const {
+    std::optional<unsigned> index = spec.operandIndex(name);
+    return index ? groups[*index] : ValueRange();
+  }
+  Value operand(StringRef name) const {
+    return group(name).empty() ? Value() : group(name).front();
+  }
+  template <typename T = ArrayAttr>
+  T get(StringRef name) const {
+    return dyn_cast_if_present<T>(attributes.get(name));
+  }
+  bool hasUnit(StringRef name) const { return get<UnitAttr>(name) != nullptr; }
+};
 
 /// Picks, for each clause, the entry for the device; else the one for `*`, if
 /// the op never names the device; else the default one.
@@ -20,14 +43,12 @@ public:
     size_t index = 0;
   };
 
-  Selector(Operation *op, Device chosen) {
+  Selector(const Members &op, Device chosen) : op(op) {
     static constexpr std::array types = {
         acc::DeviceType::Nvidia, acc::DeviceType::Radeon,
         acc::DeviceType::Multicore, acc::DeviceType::Host};
     device = types[static_cast<size_t>(chosen)];
-    NamedAttrList attributes;
-    op->getName().populateInherentAttrs(op, attributes);
-    for (NamedAttribute attribute : attributes)
+    for (NamedAttribute attribute : op.attributes)
       if (auto list = dyn_cast<ArrayAttr>(attribute.getValue()))
         for (Attribute element : list)
           if (auto type = dyn_cast<acc::DeviceTypeAttr>(element)) {
@@ -58,11 +79,15 @@ public:
     size_t first = 0;
   };
 
-  /// Without `segments`, each device type has one operand.
-  Selected select(ArrayAttr keywordOnly, ValueRange operands, ArrayAttr types,
-                  DenseI32ArrayAttr segments = {}) const {
+  /// The clause of that name, which is absent if the op cannot have it.
+  Selected select(StringRef name) const {
+    const ClauseRule *rule = op.spec.clause(name);
+    if (!rule)
+      return {};
+    ValueRange operands = op.group(rule->operands);
+    ArrayAttr types = op.get(rule->deviceTypes);
     SmallVector<int32_t> sizes(sizeOf(types), 1);
-    if (segments)
+    if (auto segments = op.get<DenseI32ArrayAttr>(rule->segments))
       sizes.assign(segments.asArrayRef().begin(), segments.asArrayRef().end());
     int64_t total = 0;
     for (int32_t size : sizes)
@@ -72,7 +97,7 @@ public:
         llvm::any_of(sizes, [](int32_t size) { return size <= 0; }))
       unsupported("operands do not match their device types");
 
-    Choice bare = choose(keywordOnly);
+    Choice bare = choose(op.get(rule->keywordOnly));
     Choice full = choose(types);
     if (bare.rank != 0 && bare.rank == full.rank)
       unsupported("a clause is given twice for one device type");
@@ -88,9 +113,12 @@ public:
             first};
   }
 
-  /// The element of `values` that runs parallel to the chosen device type.
-  std::pair<Attribute, unsigned> selectAttribute(ArrayAttr values,
-                                                 ArrayAttr types) const {
+  /// The same for a clause whose argument is an attribute, with its rank.
+  std::pair<Attribute, unsigned> selectAttribute(StringRef name) const {
+    const ClauseRule *rule = op.spec.clause(name);
+    if (!rule)
+      return {};
+    ArrayAttr values = op.get(rule->values), types = op.get(rule->deviceTypes);
     if (sizeOf(values) != sizeOf(types))
       unsupported("values do not match their device types");
     Choice choice = choose(types);
@@ -110,6 +138,7 @@ private:
     return type == acc::DeviceType::None ? defaultRank : noRank;
   }
 
+  const Members &op;
   acc::DeviceType device;
   bool named = false;
 };
@@ -120,60 +149,48 @@ static Clause plainClause(bool keyword, ValueRange arguments) {
   return {keyword || !arguments.empty(), Values(arguments)};
 }
 
-static Clause plainClause(bool keyword, Value argument) {
-  return argument ? Clause{true, {argument}} : Clause{.present = keyword};
-}
-
-template <typename Op>
-static void readQueues(Op op, const Selector &selector, Clauses &clauses) {
-  if constexpr (requires { op.getAsyncOnlyAttr(); })
-    clauses.async = selector
-                        .select(op.getAsyncOnlyAttr(), op.getAsyncOperands(),
-                                op.getAsyncOperandsDeviceTypeAttr())
-                        .clause;
-  if constexpr (requires { op.getWaitOnlyAttr(); }) {
-    Selector::Selected wait = selector.select(
-        op.getWaitOnlyAttr(), op.getWaitOperands(),
-        op.getWaitOperandsDeviceTypeAttr(), op.getWaitOperandsSegmentsAttr());
-    clauses.wait = wait.clause;
-    ArrayAttr hasNumber = op.getHasWaitDevnumAttr();
-    Values &queues = clauses.wait.arguments;
-    if (!queues.empty() && wait.group < Selector::sizeOf(hasNumber) &&
-        cast<BoolAttr>(hasNumber[wait.group]).getValue()) {
-      clauses.deviceNumber = queues.front();
-      queues.erase(queues.begin());
-    }
+static void readQueues(const Members &op, const Selector &selector,
+                       Clauses &clauses) {
+  if (!op.spec.clause("async")) {
+    clauses.async = plainClause(
+        op.hasUnit("async") || op.hasUnit("asyncOnly"),
+        op.group(op.spec.memberOf({"asyncOperand", "defaultAsync"})));
+    clauses.wait = plainClause(isa<acc::WaitOp>(op.op) || op.hasUnit("wait") ||
+                                   op.hasUnit("waitOnly"),
+                               op.group("waitOperands"));
+    clauses.deviceNumber =
+        op.operand(op.spec.memberOf({"waitDevnum", "deviceNum"}));
+    return;
   }
-  if constexpr (requires { op.getAsyncOperand(); }) {
-    clauses.async = plainClause(op.getAsync(), op.getAsyncOperand());
-    clauses.deviceNumber = op.getWaitDevnum();
-    if constexpr (std::is_same_v<Op, acc::WaitOp>)
-      clauses.wait = plainClause(true, ValueRange(op.getWaitOperands()));
-    else
-      clauses.wait =
-          plainClause(op.getWait(), ValueRange(op.getWaitOperands()));
+  clauses.async = selector.select("async").clause;
+  Selector::Selected wait = selector.select("wait");
+  clauses.wait = wait.clause;
+  Values &queues = clauses.wait.arguments;
+  if (queues.empty())
+    return;
+  ArrayAttr hasNumber = op.get(op.spec.clause("wait")->devnum);
+  if (wait.group < Selector::sizeOf(hasNumber) &&
+      cast<BoolAttr>(hasNumber[wait.group]).getValue()) {
+    clauses.deviceNumber = queues.front();
+    queues.erase(queues.begin());
   }
 }
 
-static void readLevels(acc::LoopOp op, const Selector &selector,
+static void readLevels(const Members &op, const Selector &selector,
                        Clauses &clauses) {
   unsigned modeRank = 0;
-  for (auto [mode, types] :
-       {std::pair(Clauses::Mode::Seq, op.getSeqAttr()),
-        std::pair(Clauses::Mode::Auto, op.getAuto_Attr()),
-        std::pair(Clauses::Mode::Independent, op.getIndependentAttr())})
-    if (unsigned rank = selector.choose(types).rank; rank > modeRank) {
+  for (auto [mode, name] :
+       {std::pair(Clauses::Mode::Seq, "seq"),
+        std::pair(Clauses::Mode::Auto, "auto"),
+        std::pair(Clauses::Mode::Independent, "independent")})
+    if (unsigned rank = selector.select(name).rank; rank > modeRank) {
       modeRank = rank;
       clauses.mode = mode;
     }
 
-  auto gang = selector.select(op.getGangAttr(), op.getGangOperands(),
-                              op.getGangOperandsDeviceTypeAttr(),
-                              op.getGangOperandsSegmentsAttr());
-  auto worker = selector.select(op.getWorkerAttr(), op.getWorkerNumOperands(),
-                                op.getWorkerNumOperandsDeviceTypeAttr());
-  auto vector = selector.select(op.getVectorAttr(), op.getVectorOperands(),
-                                op.getVectorOperandsDeviceTypeAttr());
+  Selector::Selected gang = selector.select("gang"),
+                     worker = selector.select("worker"),
+                     vector = selector.select("vector");
   if (clauses.mode == Clauses::Mode::Seq) {
     // A device's own `seq` overrides the default levels.
     if (std::max({gang.rank, worker.rank, vector.rank}) >= modeRank)
@@ -184,7 +201,8 @@ static void readLevels(acc::LoopOp op, const Selector &selector,
   clauses.worker = worker.clause;
   clauses.vector = vector.clause;
   for (auto [index, value] : llvm::enumerate(gang.clause.arguments)) {
-    Attribute kind = op.getGangOperandsArgTypeAttr()[gang.first + index];
+    Attribute kind =
+        op.get(op.spec.clause("gang")->argumentKinds)[gang.first + index];
     switch (cast<acc::GangArgTypeAttr>(kind).getValue()) {
     case acc::GangArgType::Num:
       clauses.gangNum = value;
@@ -199,33 +217,23 @@ static void readLevels(acc::LoopOp op, const Selector &selector,
   }
 }
 
-static void readLoop(acc::LoopOp op, const Selector &selector,
+static void readLoop(const Members &op, const Selector &selector,
                      Clauses &clauses) {
-  clauses.lower = Values(op.getLowerbound());
-  clauses.upper = Values(op.getUpperbound());
-  clauses.step = Values(op.getStep());
-  if (DenseBoolArrayAttr inclusive = op.getInclusiveUpperboundAttr())
+  clauses.lower = Values(op.group("lowerbound"));
+  clauses.upper = Values(op.group("upperbound"));
+  clauses.step = Values(op.group("step"));
+  if (auto inclusive = op.get<DenseBoolArrayAttr>("inclusiveUpperbound"))
     llvm::append_range(clauses.inclusive, inclusive.asArrayRef());
   clauses.inclusive.resize(clauses.step.size());
-  clauses.tile =
-      selector
-          .select({}, op.getTileOperands(), op.getTileOperandsDeviceTypeAttr(),
-                  op.getTileOperandsSegmentsAttr())
-          .clause;
-  if (Attribute count = selector
-                            .selectAttribute(op.getCollapseAttr(),
-                                             op.getCollapseDeviceTypeAttr())
-                            .first)
+  clauses.tile = selector.select("tile").clause;
+  if (Attribute count = selector.selectAttribute("collapse").first)
     clauses.collapse = cast<IntegerAttr>(count).getInt();
   readLevels(op, selector, clauses);
 }
 
-static void readBind(acc::RoutineOp op, const Selector &selector,
-                     Clauses &clauses) {
-  auto [symbol, symbolRank] = selector.selectAttribute(
-      op.getBindIdNameAttr(), op.getBindIdNameDeviceTypeAttr());
-  auto [string, stringRank] = selector.selectAttribute(
-      op.getBindStrNameAttr(), op.getBindStrNameDeviceTypeAttr());
+static void readBind(const Selector &selector, Clauses &clauses) {
+  auto [symbol, symbolRank] = selector.selectAttribute("bind symbol");
+  auto [string, stringRank] = selector.selectAttribute("bind string");
   if (symbolRank != 0 && symbolRank == stringRank)
     unsupported("a routine is bound twice for one device type");
   if (symbolRank > stringRank)
@@ -234,86 +242,60 @@ static void readBind(acc::RoutineOp op, const Selector &selector,
     clauses.bindName = cast<StringAttr>(string);
 }
 
-template <typename Op>
-static void readDataAction(Op op, Clauses &clauses) {
+static void readDataAction(const Members &op, acc::DataClause clause,
+                           Clauses &clauses) {
   using Modifier = acc::DataClauseModifier;
+  auto modifiers = op.get<acc::DataClauseModifierAttr>("modifiers");
   auto has = [&](Modifier modifier) {
-    return acc::bitEnumContainsAny(op.getModifiers(), modifier);
+    return modifiers && acc::bitEnumContainsAny(modifiers.getValue(), modifier);
   };
   if (has(Modifier::capture))
     unsupported("the capture modifier");
-  clauses.bounds = Values(op.getBounds());
-  clauses.implicit = op.getImplicit();
+  clauses.bounds = Values(op.group("bounds"));
+  auto implicit = op.get<BoolAttr>("implicit");
+  clauses.implicit = implicit && implicit.getValue();
   clauses.zero = has(Modifier::zero) ||
-                 op.getDataClause() == acc::DataClause::acc_create_zero ||
-                 op.getDataClause() == acc::DataClause::acc_copyout_zero;
+                 clause == acc::DataClause::acc_create_zero ||
+                 clause == acc::DataClause::acc_copyout_zero;
   clauses.alwaysIn = has(Modifier::alwaysin);
   clauses.alwaysOut = has(Modifier::alwaysout);
 }
 
-template <typename Op>
-static void read(Op op, const Selector &selector, Clauses &clauses) {
-  readQueues(op, selector, clauses);
-  if constexpr (requires { op.getIfCond(); })
-    clauses.ifCondition = op.getIfCond();
-  if constexpr (requires { op.getDataClauseOperands(); })
-    clauses.data = Values(op.getDataClauseOperands());
-  if constexpr (requires { op.getPrivateOperands(); }) {
-    clauses.privates = Values(op.getPrivateOperands());
-    clauses.firstprivates = Values(op.getFirstprivateOperands());
-    clauses.reductions = Values(op.getReductionOperands());
-    clauses.combined = static_cast<bool>(op.getCombinedAttr());
-  }
-  if constexpr (requires { op.getSelfCond(); })
-    clauses.self = plainClause(op.getSelfAttr(), op.getSelfCond());
-  if constexpr (requires { op.getDefaultAttrAttr(); })
-    if (auto value = op.getDefaultAttr())
-      clauses.defaultData = value == acc::ClauseDefaultValue::None
-                                ? Clauses::Default::None
-                                : Clauses::Default::Present;
-  if constexpr (requires { op.getNumGangsSegmentsAttr(); }) {
-    clauses.numGangs =
-        selector
-            .select({}, op.getNumGangs(), op.getNumGangsDeviceTypeAttr(),
-                    op.getNumGangsSegmentsAttr())
-            .clause;
-    clauses.numWorkers =
-        selector
-            .select({}, op.getNumWorkers(), op.getNumWorkersDeviceTypeAttr())
-            .clause;
-    clauses.vectorLength = selector
-                               .select({}, op.getVectorLength(),
-                                       op.getVectorLengthDeviceTypeAttr())
-                               .clause;
-  }
-  if constexpr (requires { op.getFinalize(); })
-    clauses.finalize = op.getFinalize();
-  if constexpr (requires { op.getIfPresent(); })
-    clauses.ifPresent = op.getIfPresent();
-  if constexpr (requires { op.getModifiers(); })
-    readDataAction(op, clauses);
-  if constexpr (std::is_same_v<Op, acc::LoopOp>)
-    readLoop(op, selector, clauses);
-  if constexpr (std::is_same_v<Op, acc::RoutineOp>)
-    readBind(op, selector, clauses);
-  if constexpr (requires { op.getDeviceNum(); })
-    clauses.deviceNumber = op.getDeviceNum();
-  if constexpr (std::is_same_v<Op, acc::SetOp>)
-    clauses.async = plainClause(false, op.getDefaultAsync());
-}
-
-Clauses readClauses(Operation *op, Device device) {
+Clauses readClauses(Operation *operation, Device device) {
+  const OpSpec *spec = accGrammar().op(operation->getName().getStringRef());
+  if (!spec)
+    return {};
+  std::optional<SmallVector<ValueRange, 3>> groups =
+      operandGroups(operation, *spec);
+  if (!groups)
+    unsupported("operands do not match their segments");
+  Members op{operation, *spec, std::move(*groups), {}};
+  operation->getName().populateInherentAttrs(operation, op.attributes);
   Selector selector(op, device);
-  Clauses clauses;
-  llvm::TypeSwitch<Operation *>(op)
-      .Case<acc::ParallelOp, acc::SerialOp, acc::KernelsOp, acc::LoopOp,
-            acc::DataOp, acc::EnterDataOp, acc::ExitDataOp, acc::UpdateOp,
-            acc::HostDataOp, acc::KernelEnvironmentOp, acc::DeclareOp,
-            acc::DeclareEnterOp, acc::DeclareExitOp, acc::WaitOp, acc::InitOp,
-            acc::ShutdownOp, acc::SetOp, acc::RoutineOp, acc::AtomicReadOp,
-            acc::AtomicWriteOp, acc::AtomicUpdateOp, acc::AtomicCaptureOp,
-            ACC_DATA_ENTRY_OPS, ACC_DATA_EXIT_OPS>(
-          [&](auto typed) { read(typed, selector, clauses); });
+
+  Clauses clauses{.ifCondition = op.operand("ifCond"),
+                  .self =
+                      plainClause(op.hasUnit("selfAttr"), op.group("selfCond")),
+                  .data = Values(op.group("dataClauseOperands")),
+                  .privates = Values(op.group("privateOperands")),
+                  .firstprivates = Values(op.group("firstprivateOperands")),
+                  .reductions = Values(op.group("reductionOperands")),
+                  .numGangs = selector.select("num_gangs").clause,
+                  .numWorkers = selector.select("num_workers").clause,
+                  .vectorLength = selector.select("vector_length").clause,
+                  .combined = op.attributes.get("combined") != nullptr,
+                  .finalize = op.hasUnit("finalize"),
+                  .ifPresent = op.hasUnit("ifPresent")};
+  readQueues(op, selector, clauses);
+  readBind(selector, clauses);
+  if (auto value = op.get<acc::ClauseDefaultValueAttr>("defaultAttr"))
+    clauses.defaultData = value.getValue() == acc::ClauseDefaultValue::None
+                              ? Clauses::Default::None
+                              : Clauses::Default::Present;
+  if (auto clause = op.get<acc::DataClauseAttr>("dataClause"))
+    readDataAction(op, clause.getValue(), clauses);
+  if (isa<acc::LoopOp>(operation))
+    readLoop(op, selector, clauses);
   return clauses;
 }
 

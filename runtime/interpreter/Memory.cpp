@@ -41,7 +41,7 @@ Datum Machine::allocate(MemRefType type, ArrayRef<int64_t> dynamicSizes) {
 static void initialize(Buffer &buffer, Attribute initial) {
   if (isa<UnitAttr>(initial))
     return;
-  auto dense = dyn_cast<DenseIntOrFPElementsAttr>(initial);
+  auto dense = dyn_cast<DenseElementsAttr>(initial);
   if (!dense)
     unsupported("this kind of initial value");
   if (buffer.element.isIntOrIndex()) {

@@ -14,6 +14,8 @@ config.test_source_root = os.path.dirname(__file__)
 config.test_exec_root = os.path.join(build, "tests", "cli")
 config.environment["PATH"] = os.pathsep.join(
     [os.path.join(build, "bin"), os.path.join(llvm, "bin"), os.environ["PATH"]]
+    # A build tree may lack FileCheck and its like.
+    + ["/usr/lib/llvm-22/bin"]
 )
 config.substitutions += [
     ("%cases", os.path.join(tests, "cases")),

@@ -11,13 +11,12 @@ target_compile_definitions(accfuzz_offload_tests PRIVATE
   ACCFUZZ_PTXAS="$<$<BOOL:${ACCFUZZ_PTXAS}>:${ACCFUZZ_PTXAS}>")
 add_test(NAME offload COMMAND accfuzz_offload_tests)
 
-# The runner loads the double, so it can have no sanitizer either.
+# The runner loads the double, so it is built as the runner is.
 if(ACCFUZZ_CUDA_INCLUDE)
   add_library(accfuzz_driver_double MODULE driver/Driver.cpp driver/Ptx.cpp)
-  accfuzz_configure(accfuzz_driver_double)
+  accfuzz_configure_portable(accfuzz_driver_double)
   target_link_libraries(accfuzz_driver_double PRIVATE accfuzz_offload_core)
-  target_compile_options(accfuzz_driver_double PRIVATE -O0 -fno-sanitize=all)
-  target_link_options(accfuzz_driver_double PRIVATE -fno-sanitize=all)
+  target_compile_options(accfuzz_driver_double PRIVATE -O0)
   set_target_properties(accfuzz_driver_double PROPERTIES
                         OUTPUT_NAME cuda SUFFIX .so.1)
   foreach(target accfuzz_driver_double accfuzz_offload_tests)

@@ -2,6 +2,7 @@
 
 #include "generators/Generator.h"
 #include "oracles/acc/Acc.h"
+#include "oracles/acc/Api.h"
 #include "support/Files.h"
 #include "tests/unit/Support.h"
 #include "llvm/ADT/StringExtras.h"
@@ -18,8 +19,11 @@ static const llvm::StringSet<> &calledMethods() {
     for (unsigned seed = 0; seed < 3000; ++seed) {
       Plan plan = Plan::of({"accessors", "queries", "builders"});
       plan.variant = seed;
-      EXPECT_FALSE(
-          judge(session, generateCase(session.grammar, seed), plan).failure);
+      Verdict verdict =
+          judge(session, generateCase(session.grammar, seed), plan);
+      EXPECT_FALSE(verdict.failure) << verdict.failure.message;
+      EXPECT_THAT(verdict.skips, testing::Each(testing::Not(
+                                     testing::HasSubstr("this MLIR has no"))));
     }
     return names;
   }();
@@ -27,11 +31,12 @@ static const llvm::StringSet<> &calledMethods() {
 }
 
 static StringRef excuseFor(StringRef name) {
-  if (name.ends_with("Keyword") || name.ends_with("AttrName") ||
-      name.ends_with("AttrStrName"))
+  if (isTrivialAccMethod(name))
     return "returns a constant string";
   if (name == "isPointerLikeType" || name == "isMappableType")
     return "asks about a type, and is one isa<>";
+  if (name == "isGangWorkerVectorAllOne")
+    return "is the body of isEffectivelySerial";
   return {};
 }
 
@@ -45,6 +50,25 @@ TEST(AccApi, EveryMethodOfEveryOpIsCalled) {
           << spec.name << "::" << method;
     }
   EXPECT_GT(methods, 200U);
+}
+
+TEST(AccApi, OnlyAMethodThatNoCheckKnowsGetsANote) {
+  EXPECT_THAT(accDialect().notes, testing::IsEmpty());
+  Grammar renamed;
+  renamed.ops.push_back(
+      {.name = "acc.loop", .methods = {"hasSeq", "hasSeqClause"}});
+  EXPECT_THAT(
+      uncheckedAccMethods(renamed),
+      testing::ElementsAre(testing::HasSubstr("hasSeqClause of acc.loop")));
+}
+
+TEST(AccApi, ACallThatDoesNotCompileIsDropped) {
+  mlir::Operation *op = nullptr;
+  int ran = 0;
+  ACCFUZZ_IF_DECLARED(op, noSuchFunction(op), ran += noSuchFunction(op));
+  ACCFUZZ_IF_DECLARED(op, op->noSuchMethod(), ran += op->noSuchMethod());
+  ACCFUZZ_IF_DECLARED(op, getVar(op), ++ran);
+  EXPECT_EQ(ran, 1);
 }
 
 TEST(AccApi, EveryFreeFunctionIsCalled) {

@@ -1,7 +1,6 @@
 #include "triage/classify/Catalogue.h"
 
 #include "corpus/Corpus.h"
-#include "triage/classify/Naming.h"
 #include "triage/store/Store.h"
 #include "llvm/Config/abi-breaking.h"
 
@@ -60,33 +59,19 @@ Error Catalogue::addFolder(StringRef folder, StringRef dialect,
   return Error::success();
 }
 
-std::vector<Catalogue::Expired> Catalogue::replay(const Examiner &examiner,
+std::map<std::string, Replayed> Catalogue::expire(const Examiner &examiner,
                                                   bool withFortran) {
   std::vector<Finding> tried;
   for (Finding &entry : std::exchange(entries, {}))
     (withFortran || !entry.needsFortran() ? tried : entries)
         .push_back(std::move(entry));
-  SmallVector<Examiner::Item> items;
-  for (const Finding &entry : tried)
-    items.push_back(
-        {&entry.reproducer(), Plan::toShow(entry.oracle, entry.pass)});
-  std::vector<Expired> expired;
-  for (auto [entry, verdict] : zip(tried, examiner.judgeEach(items))) {
-    Expired now{entry.signature, {}};
-    bool stillFails = false;
-    // A reproducer is reduced already, so its signature can be read off it.
-    for (const Fault &fault : verdict.faults) {
-      std::vector<std::string> signatures =
-          possibleSignatures(fault, examiner.session.dialect.passRules);
-      stillFails |= is_contained(signatures, entry.signature);
-      now.nowShows.push_back(signatures[0]);
-    }
-    if (stillFails || verdict.failure)
+  std::map<std::string, Replayed> results;
+  for (auto [entry, result] : zip(tried, replay(examiner, tried))) {
+    results[entry.signature] = result;
+    if (result.state == Replayed::Fails || result.state == Replayed::Unknown)
       entries.push_back(entry);
-    else
-      expired.push_back(std::move(now));
   }
-  return expired;
+  return results;
 }
 
 const Finding *Catalogue::find(StringRef signature) const {

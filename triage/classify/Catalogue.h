@@ -3,8 +3,7 @@
 #ifndef ACCFUZZ_TRIAGE_CLASSIFY_CATALOGUE_H
 #define ACCFUZZ_TRIAGE_CLASSIFY_CATALOGUE_H
 
-#include "triage/Examiner.h"
-#include "triage/store/Finding.h"
+#include "triage/classify/Replay.h"
 
 namespace accfuzz {
 
@@ -16,17 +15,11 @@ public:
   llvm::Error addFolder(llvm::StringRef folder, llvm::StringRef dialect,
                         Complain complain);
 
-  /// An entry that no longer fails as it says.
-  struct Expired {
-    std::string signature;
-    /// What its reproducer shows instead; nothing if it is fixed.
-    std::vector<std::string> nowShows;
-  };
-  /// Runs each reproducer in a child process, and removes the entries that have
-  /// expired. Those that take a Fortran compiler stay untried without
-  /// `withFortran`.
-  std::vector<Expired> replay(const Examiner &examiner,
-                              bool withFortran = false);
+  /// Replays the entries, and removes those that are fixed or have changed.
+  /// Gives each one's result by signature. Those that take a Fortran compiler
+  /// stay untried without `withFortran`.
+  std::map<std::string, Replayed> expire(const Examiner &examiner,
+                                         bool withFortran = false);
 
   const Finding *find(llvm::StringRef signature) const;
 

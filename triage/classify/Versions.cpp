@@ -1,6 +1,6 @@
 #include "triage/classify/Versions.h"
 
-#include "generators/case/Writer.h"
+#include "generators/case/Port.h"
 #include "triage/reduce/Reducer.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -8,42 +8,9 @@ using namespace llvm;
 
 namespace accfuzz {
 
-/// Generic form lists operands by position, and versions add and drop groups.
-static void port(Op &op, const Grammar &grammar) {
-  const OpSpec *spec = op.spec ? grammar.op(op.name) : nullptr;
-  if (!spec)
-    return;
-  std::vector<Values> groups(spec->operands.size());
-  for (auto [index, values] : enumerate(op.operands)) {
-    std::optional<unsigned> place =
-        spec->operandIndex(op.spec->operands[index].name);
-    // Failing its name, a group that was renamed is where it was.
-    if (!place && index < groups.size() &&
-        !op.spec->operandIndex(spec->operands[index].name))
-      place = index;
-    if (place)
-      groups[*place] = values;
-    else if (!values.empty())
-      return;
-  }
-  erase_if(op.properties, [&](const NamedAttr &property) {
-    return op.spec->attribute(property.name) && !spec->attribute(property.name);
-  });
-  op.spec = spec;
-  op.operands = std::move(groups);
-}
-
-/// Its input for another version of the dialect. Custom text stays as it is.
 static std::string ported(const Examiner &from, const Fault &fault,
                           const Grammar &grammar) {
-  OwnedOp module = fault.reach == Reach::Text
-                       ? nullptr
-                       : from.session.parseHere(fault.input);
-  if (!module)
-    return fault.input;
-  Case source = from.session.lift(std::move(module)).source;
-  source.module.walk([&](Op &op) { port(op, grammar); });
-  return writeGeneric(source);
+  return port(fault.input, layoutsOf(from.session.grammar), grammar).text;
 }
 
 /// Builds differ in which frames have names, and a pass's fault has its full

@@ -1,5 +1,6 @@
 #include "triage/store/Finding.h"
 
+#include "corpus/Corpus.h"
 #include "oracles/Oracle.h"
 #include "support/Files.h"
 #include "support/Text.h"
@@ -39,6 +40,20 @@ std::string Finding::name() const {
                  static_cast<uint32_t>(xxh3_64bits(signature)));
 }
 
+static bool fromJSON(const json::Value &value, Layout &layout,
+                     json::Path path) {
+  json::ObjectMapper mapper(value, path);
+  return mapper && mapper.mapOptional("operands", layout.operands) &&
+         mapper.mapOptional("regions", layout.regions);
+}
+
+Ported Finding::reproducerFor(const Grammar &grammar) const {
+  // A finding that names no layouts has those of the catalogue.
+  static const Layouts usual =
+      cantFail(json::parse<Layouts>(embeddedCorpus().at("layouts.json")));
+  return port(reproducer(), layouts.empty() ? usual : layouts, grammar);
+}
+
 bool Finding::needsFortran() const {
   return findOracle(oracle)->needs == Oracle::Fortran;
 }
@@ -72,6 +87,15 @@ json::Object Finding::toJson() const {
       object[key] = asUtf8(this->*member);
   if (!versions.empty())
     object["versions"] = jsonTexts(versions);
+  if (!states.empty())
+    object["states"] = jsonTexts(states);
+  json::Object byOp;
+  for (const auto &[op, layout] : layouts)
+    byOp[asUtf8(op)] = json::Object{
+        {"operands", json::Array(map_range(layout.operands, asUtf8))},
+        {"regions", json::Array(map_range(layout.regions, asUtf8))}};
+  if (!byOp.empty())
+    object["layouts"] = std::move(byOp);
   return object;
 }
 
@@ -111,6 +135,8 @@ Expected<Finding> Finding::fromFiles(std::map<std::string, std::string> files) {
                  mapper.mapOptional("known", finding.known) &&
                  mapper.mapOptional("ops", ops) &&
                  mapper.mapOptional("versions", finding.versions) &&
+                 mapper.mapOptional("states", finding.states) &&
+                 mapper.mapOptional("layouts", finding.layouts) &&
                  mapper.mapOptional("foundAfter", finding.foundAfter);
   for (auto [key, member] : optionalTexts)
     isValid = isValid && mapper.mapOptional(key, finding.*member);

@@ -4,6 +4,7 @@
 #ifndef ACCFUZZ_TRIAGE_STORE_FINDING_H
 #define ACCFUZZ_TRIAGE_STORE_FINDING_H
 
+#include "generators/case/Port.h"
 #include "oracles/core/Verdict.h"
 #include "support/Files.h"
 #include "llvm/Support/JSON.h"
@@ -33,6 +34,10 @@ struct Finding {
   std::string flags;
   /// With several tools: how each stands, by its label.
   std::map<std::string, std::string> versions;
+  /// What `replay` has found on each version.
+  std::map<std::string, std::string> states;
+  /// Those of the reproducer's ops, in the version that it was written for.
+  Layouts layouts;
   /// For a tool's fault: its signature in the linked MLIR, if that is another.
   std::string sameAs;
   /// Shows it with stock tools, in the finding's folder. May be empty.
@@ -51,6 +56,12 @@ struct Finding {
   std::string folder;
 
   const std::string &reproducer() const { return files.at("reproducer.mlir"); }
+  /// The reproducer in the syntax of any version.
+  Ported reproducerFor(const Grammar &grammar) const;
+  /// Whether a build without assertions can have it and not show it.
+  bool needsAssertions() const {
+    return llvm::StringRef(stockResult).contains("with assertions");
+  }
   /// Whether the stock tool did not show it, for a reason that may pass.
   bool isUndemonstrated() const { return stockResult.starts_with("not "); }
   /// Whether it takes a Fortran compiler, whose input `reproducer` only
@@ -72,9 +83,9 @@ struct Finding {
 ACCFUZZ_WIRE_FIELDS(Finding, it.signature, it.oracle, it.dialect, it.pass,
                     it.severity, it.reach, it.known, it.ops, it.detail,
                     it.before, it.after, it.mlirVersion, it.flags, it.versions,
-                    it.sameAs, it.command, it.needsUnregisteredDialects,
-                    it.stockResult, it.foundAfter, it.function, it.cause,
-                    it.report, it.files);
+                    it.states, it.layouts, it.sameAs, it.command,
+                    it.needsUnregisteredDialects, it.stockResult, it.foundAfter,
+                    it.function, it.cause, it.report, it.files);
 
 /// Worst first, then by signature.
 void sortFindings(std::vector<Finding> &findings);

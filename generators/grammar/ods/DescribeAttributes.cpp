@@ -206,6 +206,13 @@ static AttrDefinition describeDefinition(const ods::AttrOrTypeDef &definition) {
         record.isSubClassOf("EnumAttr")
             ? describeEnum(*record.getValueAsDef("enum"), AttrKind::Enum)
             : describeStorage(parameter.getCppType(), record.getRecords());
+    // In a `struct`, such a parameter is its keyword alone.
+    if (const auto *def = dyn_cast<DefInit>(parameter.getDef());
+        def && def->getDef()->isSubClassOf("EnumAttrParameter") &&
+        definition.getAssemblyFormat().value_or("").contains("struct("))
+      kind = describeEnum(
+          *def->getDef()->getValueAsDef("attr")->getValueAsDef("enum"),
+          AttrKind::Enum);
     // ODS does not say what a hand-written parser reads, except for an enum.
     if (parameter.getParser() && kind.tag != AttrKind::Enum &&
         kind.tag != AttrKind::Array)

@@ -193,6 +193,10 @@ OpSpec describeOp(const ods::Operator &op,
               .formatText =
                   op.hasAssemblyFormat() ? op.getAssemblyFormat().str() : "",
               .hasVerifier = hasVerifier(op)};
+  constexpr StringRef strict = "useStrictPropertiesInAssemblyFormat";
+  const Record &dialect = *op.getDialect().getDef();
+  spec.hasStrictProperties =
+      dialect.getValue(strict) && dialect.getValueAsBit(strict);
   bool singleBlock = false;
   for (const ods::Trait &trait : op.getTraits()) {
     std::string full;

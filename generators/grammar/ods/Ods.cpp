@@ -1,12 +1,12 @@
 #include "generators/grammar/ods/Ods.h"
 
 #include "generators/grammar/ods/Describe.h"
+#include "generators/grammar/ods/LetAppend.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SourceMgr.h"
-#include "llvm/Support/VirtualFileSystem.h"
 #include "llvm/TableGen/Parser.h"
 #include "llvm/TableGen/Record.h"
 #include <deque>
@@ -21,6 +21,7 @@ namespace {
 
 /// A parsed file and the ops of the dialect that was asked for.
 struct Records {
+  IntrusiveRefCntPtr<vfs::FileSystem> files;
   SourceMgr sources;
   RecordKeeper keeper;
   std::string dialect;
@@ -32,7 +33,8 @@ struct Records {
 } // namespace
 
 Error Records::read(const OdsSource &source) {
-  auto buffer = MemoryBuffer::getFile(source.file);
+  files = fileSystemForTableGen();
+  auto buffer = files->getBufferForFile(source.file);
   if (!buffer)
     return createFileError(source.file, buffer.getError());
   sources.AddNewSourceBuffer(std::move(*buffer), SMLoc());
@@ -40,9 +42,10 @@ Error Records::read(const OdsSource &source) {
   std::vector<std::string> folders = source.includeFolders;
   folders.push_back(sys::path::parent_path(source.file).str());
   sources.setIncludeDirs(folders);
-  sources.setVirtualFileSystem(vfs::getRealFileSystem());
+  sources.setVirtualFileSystem(files);
   if (TableGenParseFile(sources, keeper))
     return createStringError(source.file + ": TableGen cannot read it");
+  applyLetAppends(keeper);
 
   std::set<std::string> dialects;
   for (const Record *record : keeper.getAllDerivedDefinitionsIfDefined("Op")) {

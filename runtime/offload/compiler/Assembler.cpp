@@ -323,10 +323,12 @@ void Assembler::branchIf(uint32_t condition, const llvm::BasicBlock *from,
 
 void Assembler::terminate(const llvm::Instruction &op) {
   const llvm::BasicBlock *block = op.getParent();
-  if (const auto *jump = dyn_cast<llvm::BranchInst>(&op)) {
-    if (jump->isConditional())
-      branchIf(one(jump->getCondition()), block, jump->getSuccessor(0));
-    branch(block, jump->getSuccessor(jump->isConditional()));
+  // By name, since newer versions have two classes and opcodes for it.
+  if (llvm::StringRef(op.getOpcodeName()) == "br") {
+    bool isConditional = op.getNumSuccessors() == 2;
+    if (isConditional)
+      branchIf(one(op.getOperand(0)), block, op.getSuccessor(0));
+    branch(block, op.getSuccessor(isConditional));
   } else if (const auto *choice = dyn_cast<llvm::SwitchInst>(&op)) {
     for (const auto &option : choice->cases())
       branchIf(emit({Opcode::UCompare, 64, Equal, 0,

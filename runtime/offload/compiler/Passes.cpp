@@ -1,5 +1,6 @@
 #include "runtime/offload/compiler/Passes.h"
 
+#include "mlir/AsmParser/AsmParser.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
 #include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
@@ -15,6 +16,7 @@
 #include "mlir/Target/LLVMIR/Dialect/GPU/GPUToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/NVVM/NVVMToLLVMIRTranslation.h"
 #include "runtime/offload/cuda/Driver.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
 
@@ -55,16 +57,16 @@ LogicalResult lowerToNvvm(Operation *module) {
 }
 
 LogicalResult serializeToPtx(Operation *module, std::string &ptx) {
-  GpuNVVMAttachTargetOptions target;
-  target.chip = "sm_" + std::to_string(cuda::oldestCapability);
-  target.features = "+ptx" + std::to_string(cuda::ptxVersion);
-  // The driver optimizes the PTX anyway, and this compiles twice as fast.
-  target.optLevel = 0;
+  // The driver optimizes the PTX anyway, and level 0 compiles twice as fast.
+  std::string target = llvm::formatv(
+      R"([#nvvm.target<O = 0, chip = "sm_{0}", features = "+ptx{1}">])",
+      cuda::oldestCapability, cuda::ptxVersion);
+  module->getRegion(0).front().front().setAttr(
+      "targets", parseAttribute(target, module->getContext()));
   GpuModuleToBinaryPassOptions format;
   format.compilationTarget = "isa";
 
   PassManager passes(module->getContext());
-  passes.addPass(createGpuNVVMAttachTarget(target));
   passes.addPass(createGpuModuleToBinaryPass(format));
   if (failed(passes.run(module)))
     return failure();

@@ -10,12 +10,12 @@ using namespace mlir;
 namespace accfuzz::offload {
 
 static std::string bytesOf(Attribute initial, int64_t elementSize) {
-  auto dense = dyn_cast<DenseIntOrFPElementsAttr>(initial);
+  auto dense = dyn_cast<DenseElementsAttr>(initial);
   if (!dense)
     unsupported("this kind of initial value");
   if (isa<FloatType>(dense.getElementType()))
-    dense = cast<DenseIntOrFPElementsAttr>(
-        dense.bitcast(IntegerType::get(dense.getContext(), 8 * elementSize)));
+    dense =
+        dense.bitcast(IntegerType::get(dense.getContext(), 8 * elementSize));
   std::string bytes;
   for (const APInt &value : dense.getValues<APInt>())
     for (int64_t index = 0; index < elementSize; ++index)

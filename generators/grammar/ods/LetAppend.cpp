@@ -1,0 +1,108 @@
+#include "generators/grammar/ods/LetAppend.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Regex.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/TableGen/Parser.h"
+
+using namespace llvm;
+
+namespace accfuzz {
+
+/// Between the field's name and `append` or `prepend`.
+constexpr StringRef marker = "__let_";
+
+static bool hasLetAppend() {
+  SourceMgr sources;
+  sources.setDiagHandler([](const SMDiagnostic &, void *) {});
+  sources.AddNewSourceBuffer(
+      MemoryBuffer::getMemBuffer(
+          R"(def D { string s = ""; let append s = "a"; })"),
+      SMLoc());
+  RecordKeeper records;
+  return !TableGenParseFile(sources, records);
+}
+
+namespace {
+
+struct RewritingFileSystem : vfs::ProxyFileSystem {
+  using ProxyFileSystem::ProxyFileSystem;
+
+  /// The type that the files so far declare a field with.
+  std::string typeOf(StringRef field) const {
+    Regex declaration(
+        ("(string|code|dag|list<[A-Za-z0-9_<>]*>) +" + field + " *[=;]").str());
+    for (const std::string &text : reverse(texts))
+      if (SmallVector<StringRef> groups;
+          StringRef(text).contains(field) && declaration.match(text, &groups))
+        return groups[1].str();
+    return "string";
+  }
+
+  std::string rewrite(StringRef text) {
+    static const Regex let("^ *let +(append|prepend) +([A-Za-z0-9_]+) *=(.*)");
+    std::string rewritten;
+    for (StringRef line : split(text, '\n'))
+      if (SmallVector<StringRef> groups;
+          line.contains("pend ") && let.match(line, &groups))
+        rewritten += (typeOf(groups[2]) + " " + groups[2] + marker + groups[1] +
+                      Twine(++count) + " =" + groups[3] + "\n")
+                         .str();
+      else
+        (rewritten += line) += '\n';
+    return rewritten;
+  }
+
+  ErrorOr<std::unique_ptr<vfs::File>>
+  openFileForRead(const Twine &path) override {
+    ErrorOr<std::unique_ptr<MemoryBuffer>> original =
+        getUnderlyingFS().getBufferForFile(path);
+    if (!original)
+      return original.getError();
+    texts.push_back((*original)->getBuffer().str());
+    std::string name = "/" + utostr(texts.size());
+    copies.addFile(name, 0,
+                   MemoryBuffer::getMemBufferCopy(rewrite(texts.back())));
+    return copies.openFileForRead(name);
+  }
+
+  vfs::InMemoryFileSystem copies;
+  std::vector<std::string> texts;
+  unsigned count = 0;
+};
+
+} // namespace
+
+IntrusiveRefCntPtr<vfs::FileSystem> fileSystemForTableGen() {
+  if (hasLetAppend())
+    return vfs::getRealFileSystem();
+  return makeIntrusiveRefCnt<RewritingFileSystem>(vfs::getRealFileSystem());
+}
+
+void applyLetAppends(RecordKeeper &records) {
+  for (StringRef family : {"Op", "AttrOrTypeDef"})
+    for (const Record *record :
+         records.getAllDerivedDefinitionsIfDefined(family))
+      for (const RecordVal &extra : record->getValues()) {
+        auto [field, mode] = extra.getName().split(marker);
+        RecordVal *base = mode.empty()
+                              ? nullptr
+                              : const_cast<Record *>(record)->getValue(field);
+        if (!base)
+          continue;
+        const Init *left = base->getValue(), *right = extra.getValue();
+        if (mode.starts_with("prepend"))
+          std::swap(left, right);
+        BinOpInit::BinaryOp join =
+            isa<ListRecTy>(base->getType())  ? BinOpInit::LISTCONCAT
+            : isa<DagRecTy>(base->getType()) ? BinOpInit::CONCAT
+                                             : BinOpInit::STRCONCAT;
+        base->setValue(isa<UnsetInit>(base->getValue())
+                           ? extra.getValue()
+                           : BinOpInit::get(join, left, right, base->getType())
+                                 ->Fold(record));
+      }
+}
+
+} // namespace accfuzz
