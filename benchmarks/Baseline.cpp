@@ -24,11 +24,13 @@ static BaselineCounts &mapCounts() {
   if (!path)
     return *new BaselineCounts;
   llvm::ExitOnError orFail(std::string(path) + ": ");
-  int file = orFail(
-      fs::openNativeFileForReadWrite(path, fs::CD_OpenAlways, fs::OF_None));
+  int file = 0;
+  orFail(llvm::errorCodeToError(
+      fs::openFileForReadWrite(path, file, fs::CD_OpenAlways, fs::OF_None)));
   orFail(llvm::errorCodeToError(fs::resize_file(file, sizeof(BaselineCounts))));
   std::error_code error;
-  static fs::mapped_file_region region(file, fs::mapped_file_region::readwrite,
+  static fs::mapped_file_region region(fs::convertFDToNativeFile(file),
+                                       fs::mapped_file_region::readwrite,
                                        sizeof(BaselineCounts), 0, error);
   orFail(llvm::errorCodeToError(error));
   return *reinterpret_cast<BaselineCounts *>(region.data());

@@ -82,7 +82,8 @@ struct OpRule {
   std::function<void(Case &, Op &)> repair;
 };
 
-/// How to spell a `custom<name>(…)`.
+/// How to spell a `custom<name>(…)`; or, up to its attributes, the op `name`,
+/// whose parser is written by hand.
 struct DirectiveRule {
   llvm::StringRef name;
   void (*spell)(Speller &, const FormatElement &);

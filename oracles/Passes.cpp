@@ -134,7 +134,10 @@ static StringRef firstDefect(const Subject &subject) {
 /// as when it gets to the end. Any other crash is named by its stack.
 static Verdict blameCrash(Session &session, StringRef pass, const Crash &crash,
                           mlir::Operation *module) {
-  Verdict verdict = verdictOf(crash, Action::RunPass);
+  // Code that runs past an `llvm_unreachable` leaves no stack to unwind.
+  bool isNameless = crash.stack.culprit().empty() && !crash.stack.isForeign();
+  Verdict verdict = verdictOf(crash, Action::RunPass, {},
+                              isNameless ? passName(pass).str() : "");
   StringRef defect;
   // Halfway through a dialect conversion, sound IR has loose ends too.
   bool isConverting = any_of(crash.stack.frames(), [](const Frame *frame) {

@@ -1,6 +1,7 @@
 #include "compilers/linked/Linked.h"
 
 #include "mlir/Dialect/Func/Extensions/InlinerExtension.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/IR/Dialect.h"
 #include "mlir/Transforms/InliningUtils.h"
 #include "runtime/AccExtensions.h"
@@ -21,7 +22,7 @@ void accfuzz::loadCoreDialects(MLIRContext &context) {
   context.appendDialectRegistry(extensions);
   context.loadDialect<acc::OpenACCDialect, arith::ArithDialect,
                       cf::ControlFlowDialect, func::FuncDialect,
-                      scf::SCFDialect>();
+                      gpu::GPUDialect, scf::SCFDialect>();
 
   // acc loads llvm, which promises this interface, and with assertions `inline`
   // insists on it. This one inlines nothing, and yields to an earlier one.

@@ -109,7 +109,8 @@ static void fillReductionRegion(Generator &generator, Draft &reduction,
 
 std::vector<OpRule> accCodegenRules() {
   return {{.ops = {"acc.compute_region"},
-           .needs = {"launchArgs", "inputArgs", "acc.par_width:par_dim"},
+           .needs = {"launchArgs", "inputArgs", "region",
+                     "acc.par_width:par_dim", "acc.par_width:output"},
            .prepare = prepareComputeRegion,
            .regions = fillComputeRegion},
           {.ops = {"acc.predicate_region"}, .inside = "acc.compute_region"},
@@ -120,6 +121,7 @@ std::vector<OpRule> accCodegenRules() {
            .needs = {"value", "memref"},
            .prepare = prepareAccumulate},
           {.ops = {"acc.reduction_init", "acc.reduction_combine_region"},
+           .needs = {"region"},
            .regions = fillReductionRegion},
           // Its verifier wants no more than the attribute's rule gives.
           {.ops = {"acc.reduction_accumulate_array"}}};

@@ -6,7 +6,6 @@
 #include "generators/case/Clauses.h"
 #include "generators/case/Port.h"
 #include "generators/case/Tokens.h"
-#include "generators/syntax/Attributes.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -97,7 +96,7 @@ static void prepareEntry(Generator &generator, Draft &entry, Choices &choices) {
 }
 
 /// Its descriptor's kind must cover the operands that describe the variable.
-static void adjustMapInfo(Generator &generator, Draft &info, Choices &choices) {
+static void adjustMapInfo(Generator &, Draft &info, Choices &choices) {
   SmallVector<StringRef> kinds;
   if (!info.op.group("desc").empty() || choices.oneIn(4))
     kinds.push_back(choices.pick({"memref", "cfi"}));
@@ -106,10 +105,6 @@ static void adjustMapInfo(Generator &generator, Draft &info, Choices &choices) {
   info.setKeyword("descKind", kinds.empty() ? "none" : join(kinds, ","));
   if (info.op.property("mapFlags").empty())
     info.setKeyword("mapFlags", "to");
-  if (std::string where =
-          generateLocation(choices, generator.grammar.hasRangeLocations);
-      !where.empty())
-    info.setProperty("exitLoc", "loc(" + where + ")");
 }
 
 /// Decides what an exit op must share with its entry op.
@@ -180,8 +175,8 @@ static OpRule::Hook entries(StringRef group, Use use, unsigned atLeast = 0) {
           emitEntry(generator, *pairing, own, use & (Declare | Undeclare));
       // A variable may be in one `use_device` only.
       if (use != HostData || none_of(values, [&](ValueId other) {
-            return generator.definingOp(other)->operands[0] ==
-                   entry.operands[0];
+            return generator.definingOp(other)->group(hostGroup(entry)) ==
+                   entry.group(hostGroup(entry));
           }))
         append_range(values, entry.results);
     }

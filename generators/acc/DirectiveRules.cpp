@@ -163,6 +163,34 @@ static void spellLoopControl(Speller &speller, const FormatElement &) {
   out.space().region(loop.regions[0], /*showsEntryArguments=*/false);
 }
 
+/// `launch(%width = %0) ins(%argument = %1) : (type) -> (types) {…}`
+static void spellComputeRegion(Speller &speller, const FormatElement &) {
+  const Op &op = speller.op;
+  Writer &out = speller.out;
+  ArrayRef<ValueId> arguments;
+  if (!op.regions[0].empty())
+    arguments = op.regions[0][0].arguments;
+  if (!op.group("stream").empty())
+    spellTypedList(out << " stream", op.group("stream"));
+  for (auto [keyword, group] :
+       {std::pair(" launch(", "launchArgs"), std::pair(" ins(", "inputArgs")}) {
+    for (auto [index, value] : enumerate(op.group(group))) {
+      (out << (index ? ", " : keyword)).values(arguments.take_front(1));
+      (out << " = ").values(value);
+      arguments = arguments.drop_front(!arguments.empty());
+    }
+    out << (op.group(group).empty() ? "" : ")");
+  }
+  for (auto [opening, values] :
+       {std::pair(" : (", op.group("inputArgs")),
+        std::pair(" -> (", ArrayRef<ValueId>(op.results))})
+    if (!values.empty()) {
+      (out << opening).types(values);
+      out << ")";
+    }
+  out.space().region(op.regions[0], /*showsEntryArguments=*/false);
+}
+
 static bool takesClauses(const OpSpec &spec, const FormatElement &directive) {
   SmallVector<StringRef> members = directive.variables();
   return !members.empty() && all_of(members, [&](StringRef member) {
@@ -225,6 +253,12 @@ std::vector<DirectiveRule> accDirectiveRules() {
        spellCombined,
        {"kernels", "parallel", "serial"},
        takesEnum},
+      {"acc.compute_region",
+       spellComputeRegion,
+       {"stream", "launch", "ins"},
+       [](const OpSpec &spec, const FormatElement &) {
+         return spec.regions.size() == 1;
+       }},
       {"LoopControl", spellLoopControl, {"control", "to", "step"}, takesLoop},
   };
 }

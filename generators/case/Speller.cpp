@@ -4,6 +4,7 @@
 #include "generators/case/Tokens.h"
 #include "generators/syntax/Attributes.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
@@ -20,8 +21,10 @@ static const Region *regionNamed(const Op &op, StringRef name) {
 static bool canSpellElement(const OpSpec &spec, const FormatElement &element) {
   if (element.kind == FormatElement::Custom)
     return spec.hasDirectiveRules;
-  if (element.kind == FormatElement::Directive && element.text == "enum")
-    return spec.attribute(element.variables()[0])->kind.definition;
+  if (element.kind == FormatElement::Directive && element.text == "enum") {
+    const AttrSpec *attribute = spec.attribute(element.variables()[0]);
+    return attribute && attribute->kind.definition;
+  }
   if (element.kind == FormatElement::Directive &&
       !is_contained({"attr-dict", "attr-dict-with-keyword", "type", "qualified",
                      "functional-type", "operands", "results", "prop-dict"},
@@ -109,6 +112,14 @@ Values Speller::valuesOf(const FormatElement &element) const {
   return all;
 }
 
+/// In full, `#…` would run into a value before it, or take a type after it.
+static bool mayBeQualified(StringRef format, StringRef name) {
+  auto [before, after] = format.split(("$" + name).str());
+  before = before.rtrim();
+  return (before.empty() || !isAlnum(before.back())) &&
+         !after.ltrim(" \n^)?").starts_with("`:`");
+}
+
 void Speller::spellVariable(StringRef name) {
   if (const Region *region = regionNamed(op, name))
     return out.space().region(*region);
@@ -125,7 +136,8 @@ void Speller::spellVariable(StringRef name) {
     out.space() << text.split(" :").first;
   else if (attribute->kind.tag == AttrKind::DenseArray)
     out.space() << withElements("[]", listElements(text));
-  else if (attribute->kind.definition && !choices.oneIn(4))
+  else if (attribute->kind.definition &&
+           !(choices.oneIn(4) && mayBeQualified(op.spec->formatText, name)))
     out.space() << attribute->kind.definition->unwrap(text);
   else
     out.space() << text;
@@ -150,7 +162,8 @@ void Speller::spellProperties() {
 
 void Speller::spellDictionary(bool withKeyword) {
   std::vector<NamedAttr> entries = op.attributes;
-  if (!StringRef(op.spec->formatText).contains("prop-dict"))
+  if (!is_contained(op.spec->format.children,
+                    FormatElement{FormatElement::Directive, "prop-dict", {}}))
     append_range(entries, otherProperties());
   if (entries.empty() && !choices.oneIn(16))
     return;

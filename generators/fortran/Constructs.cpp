@@ -102,6 +102,25 @@ static void legalizeLoop(Intent &intent, Context &context) {
     intent.impliedModes.emplace_back("auto");
 }
 
+/// Only in a kernels construct may a loop say how many gangs, workers or lanes.
+static void dropLevelSizes(Op &loop) {
+  for (StringRef level : levels) {
+    Clause &clause = *loop.clause(level);
+    std::vector<ClauseEntry> kept;
+    for (const ClauseEntry &entry : clause.entries) {
+      ClauseEntry rest{entry.device};
+      for (auto [operand, kind] : zip(entry.operands, entry.kinds))
+        if (kind != "Num") {
+          rest.operands.push_back(operand);
+          rest.kinds.push_back(kind);
+        }
+      if (!is_contained(kept, rest))
+        kept.push_back(std::move(rest));
+    }
+    clause.entries = std::move(kept);
+  }
+}
+
 /// How many tightly nested DO loops the op needs.
 static size_t depthOf(const Op &loop) {
   size_t depth = 1;
@@ -140,6 +159,8 @@ Lines Translator::loop(const Op &op, Context context, Intent *combinedWith) {
   }
 
   Op head = legalDirective(op);
+  if (context.compute != "kernels")
+    dropLevelSizes(head);
   Intent intent = intentFor(head, "a loop");
   legalizeLoop(intent, context);
   for (StringRef group : {"privateOperands", "reductionOperands"})

@@ -132,7 +132,9 @@ Lines Translator::statement(const Op &op, Context context) {
     declare(op.group("dataClauseOperands"), /*inModule=*/false);
     return statements(op, context);
   } else if (op.spec->operandIndex("dataClauseOperands")) {
-    return dataDirective(op, context);
+    return name == "update" && !context.compute.empty()
+               ? Lines()
+               : dataDirective(op, context);
   }
   return {};
 }

@@ -128,6 +128,10 @@ static void bindOpRule(Grammar &grammar, const OpRule &rule) {
 }
 
 static void bindDirectives(Grammar &grammar, OpSpec &spec) {
+  if (spec.formatText.empty() && grammar.rules->directive(spec.name))
+    spec.format = parseFormat("custom<" + spec.name + ">() " +
+                              (spec.hasStrictProperties ? "prop-dict " : "") +
+                              "attr-dict");
   spec.format.walk([&](const FormatElement &element) {
     if (element.kind != FormatElement::Custom)
       return;

@@ -45,7 +45,7 @@ bool Rules::isDefault(StringRef property, StringRef text) const {
       return false;
     if (text.starts_with("#"))
       return text.rtrim(">)").ends_with(rule.text);
-    if (!text.starts_with("array<"))
+    if (!text.starts_with("array<") && !text.starts_with("["))
       return text == rule.text;
     return all_of(listElements(text),
                   [&](StringRef element) { return element == rule.text; });

@@ -134,6 +134,19 @@ static void spellIterator(Speller &speller, const FormatElement &) {
   (out << ") ").region(op.regions[0], /*showsEntryArguments=*/false);
 }
 
+/// `type(%0 : i32), %1`: with its parameters, and then its shape.
+static void spellAllocation(Speller &speller, const FormatElement &) {
+  Writer &out = speller.out;
+  out.space() << speller.op.property("in_type");
+  if (ArrayRef<ValueId> parameters = speller.op.group("typeparams");
+      !parameters.empty()) {
+    (out << "(").typedValues(parameters);
+    out << ")";
+  }
+  for (ValueId extent : speller.op.group("shape"))
+    (out << ", ").values(extent);
+}
+
 static void spellMembers(Speller &speller, const FormatElement &) {
   speller.out.space();
   spellItems(speller, "members", [&](ValueId, auto, StringRef path) {
@@ -295,6 +308,7 @@ std::vector<DirectiveRule> ompDirectiveRules() {
       {"DependVarList", spellDepend, {}, readsLists},
       {"DynGroupprivateClause", spellGroupprivate, {}, readsEnum<3>},
       {"GrainsizeClause", spellGranularity, {}, readsEnum<2>},
+      {"HeapAllocClause", spellAllocation},
       {"InReductionClause", spellInReduction, {}, readsLists},
       {"IteratorHeader", spellIterator},
       {"LinearClause", spellLinear, {}, readsLists},

@@ -19,6 +19,7 @@ const Rules &ompRules() {
                            {"hint", "0 : i64"},
                            {"in_reduction_byref", "false"},
                            {"kernel_type", "generic"},
+                           {"linear_modifiers", "unit"},
                            {"private_maps", "-1"},
                            {"reduction_byref", "false"},
                            {"schedule_mod", "none"},

@@ -89,6 +89,10 @@ std::string generateAttribute(const Grammar &grammar, const AttrKind &kind,
                               Choices &choices) {
   switch (kind.tag) {
   case AttrKind::Unknown:
+    if (kind.className == "LocationAttr") {
+      std::string where = generateLocation(choices, grammar.hasRangeLocations);
+      return "loc(" + (where.empty() ? R"("a.f90":1:2)" : where) + ")";
+    }
     return kind.isAnything() ? choices.pick({"1 : i32", "1 : i64", "\"a\"",
                                              "1.5 : f32", "[]"})
                              : "";
@@ -177,7 +181,8 @@ struct ParameterSpeller {
       else if (!isStruct || !parameter.optional)
         return false;
     }
-    if (isStruct)
+    // Only as the last field may a list go without brackets.
+    if (isStruct && definition.parameters.back().kind.tag != AttrKind::Array)
       choices.shuffle(fields);
     text += join(fields, ", ");
     return true;

@@ -213,13 +213,16 @@ void Generator::fillMembers(Draft &draft, Choices &choices) {
 
 /// Any op may carry any of the dialect's attributes, and a location.
 void Generator::decorate(Op &op, Choices choices) {
-  if (!grammar.attributes.empty() && choices.oneIn(8)) {
-    const AttrDefinition &definition = choices.pick(grammar.attributes);
-    std::string text = generateAttribute(grammar, definition, choices);
-    if (!text.empty() && definition.dialect == grammar.dialect &&
-        (!definition.hasVerifier || choices.oneIn(4)))
+  auto isOwn = [&](const AttrDefinition &each) {
+    return each.dialect == grammar.dialect;
+  };
+  if (const AttrDefinition *definition =
+          choices.oneIn(8) ? choices.pickIf(grammar.attributes, isOwn)
+                           : nullptr) {
+    std::string text = generateAttribute(grammar, *definition, choices);
+    if (!text.empty() && (!definition->hasVerifier || choices.oneIn(4)))
       op.attributes.push_back(
-          {definition.dialect + "." + definition.mnemonic, std::move(text)});
+          {definition->dialect + "." + definition->mnemonic, std::move(text)});
   }
   op.location = generateLocation(choices, grammar.hasRangeLocations);
 }

@@ -274,7 +274,8 @@ static void callRoutineGetters(AccessorTest &test, auto op) {
                                                  ? op.getBindNameValue(*device)
                                                  : op.getBindNameValue());
                         });
-  // The device's own name, or else the one for `*`, or else the default one.
+  // The device's own name; else the one for `*`, unless another clause names
+  // the device; else the default one.
   if constexpr (requires {
                   op.getEffectiveBindName(DeviceType::None);
                   op.getBindNameValue();
@@ -283,9 +284,14 @@ static void callRoutineGetters(AccessorTest &test, auto op) {
       for (StringRef keyword :
            test.subject.session->grammar.rules->concreteDevices) {
         DeviceType device = deviceNamed(keyword);
+        bool isNamed =
+            llvm::any_of(test.intent.clauses, [&](const Clause &clause) {
+              return clause.hasKeyword(keyword) || clause.argumentsFor(keyword);
+            });
         Attribute expected;
         for (DeviceType each : {DeviceType::None, DeviceType::Star, device})
-          if (Attribute name = attributeOf(op.getBindNameValue(each)))
+          if (Attribute name = attributeOf(op.getBindNameValue(each));
+              name && !(each == DeviceType::Star && isNamed))
             expected = name;
         test.expect({"getEffectiveBindName", codeFor("getEffectiveBindName"),
                      cppFor(device)},

@@ -1,6 +1,7 @@
 /// What the getters of the ops and attributes in `OpenACCCGOps.td` should
 /// return, by their comments.
 
+#include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/Matchers.h"
 #include "oracles/acc/Acc.h"
 #include "oracles/acc/Api.h"
@@ -135,11 +136,11 @@ static void askAboutLaunch(AccessorTest &test, auto op) {
 /// Both work on a copy, and pass in a value from outside it.
 #define APPENDS_INPUT(method)                                                  \
   [&] {                                                                        \
-    Block outside;                                                             \
-    Value value =                                                              \
-        outside.addArgument(IndexType::get(op.getContext()), op.getLoc());     \
-    auto copy =                                                                \
-        cast<decltype(op)>(OpBuilder::atBlockEnd(&outside).clone(*op));        \
+    OwningOpRef<ModuleOp> scratch = ModuleOp::create(op.getLoc());             \
+    Value value = scratch->getBody()->addArgument(                             \
+        IndexType::get(op.getContext()), op.getLoc());                         \
+    auto copy = cast<decltype(op)>(                                            \
+        OpBuilder::atBlockEnd(scratch->getBody()).clone(*op));                 \
     auto inside = OpBuilder::atBlockBegin(copy.getBody());                     \
     Operation *user = UnrealizedConversionCastOp::create(                      \
         inside, op.getLoc(), value.getType(), value);                          \
@@ -151,7 +152,6 @@ static void askAboutLaunch(AccessorTest &test, auto op) {
   }()
 
 static void askAboutArguments(AccessorTest &test, auto op) {
-  using mlir::Block;
   EXPECT("getBody", "", true, op.getBody() == &op->getRegion(0).front());
   EXPECT("getTerminator", "", true,
          op.getTerminator() == &op->getRegion(0).front().back());

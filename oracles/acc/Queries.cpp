@@ -37,6 +37,9 @@ static void callDataClauseQueries(AccessorTest &test) {
   Value var = test.operand("var");
   Value accVar = isEntry ? op->getResult(0) : test.operand("accVar");
   auto varType = cast_or_null<TypeAttr>(property("varType"));
+  // Their comments do not cover the variable of an op that is no clause.
+  if (var && !isData)
+    return;
   EXPECT(getVar, Value, var);
   EXPECT(getVarPtr, Value, pointer(var));
   EXPECT(getVarType, Type, varType ? varType.getValue() : Type());

@@ -22,8 +22,12 @@ static void askForEnclosingConstruct(AccessorTest &test) {
   std::string code = "op->getParentOp()";
   for (; expected &&
          !isa<acc::ParallelOp, acc::SerialOp, acc::KernelsOp>(expected);
-       expected = expected->getParentOp())
+       expected = expected->getParentOp()) {
+    // It counts as one, though the function's comment does not say so.
+    if (expected->getName().getStringRef() == "acc.compute_region")
+      break;
     code += "->getParentOp()";
+  }
   ACCFUZZ_IF_DECLARED(
       op, getEnclosingComputeOp(*op->getParentRegion()),
       test.expect(

@@ -18,7 +18,8 @@ config.environment["PATH"] = os.pathsep.join(
     + ["/usr/lib/llvm-22/bin"]
 )
 config.substitutions += [
-    ("%cases", os.path.join(tests, "cases")),
+    # In the linked version's syntax.
+    ("%cases", os.path.join(build, "tests", "cases")),
     ("%checkout", os.path.dirname(tests)),
     ("%llvm_source", parameters["llvm_source"]),
     ("%llvm", llvm),

@@ -7,6 +7,8 @@ def Planted_Dialect : Dialect {
   let name = "planted";
   let cppNamespace = "::planted";
   let useDefaultAttributePrinterParser = 1;
+  // Declared, since older versions have no such field to set.
+  bit useStrictPropertiesInAssemblyFormat = 0;
   let dependentDialects = ["::mlir::acc::OpenACCDialect"];
 }
 

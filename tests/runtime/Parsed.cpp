@@ -8,6 +8,8 @@
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Transforms/Passes.h"
 #include "runtime/host/Jit.h"
+#include "tests/Fixtures.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "gtest/gtest.h"
 
@@ -29,7 +31,17 @@ static MLIRContext &context() {
   return *shared;
 }
 
-Parsed::Parsed(const std::string &text) {
+/// Generated programs need no carrying over, which takes a process.
+static std::string readable(const std::string &text) {
+  ScopedDiagnosticHandler quiet(&context(), [](Diagnostic &) {});
+  return LLVM_VERSION_MAJOR == 22 ||
+                 parseSourceString<ModuleOp>(text, &context())
+             ? text
+             : inLinkedSyntax(text);
+}
+
+Parsed::Parsed(const std::string &fixture) {
+  std::string text = readable(fixture);
   ScopedDiagnosticHandler handler(&context(), [&](Diagnostic &diagnostic) {
     std::string place;
     llvm::raw_string_ostream(place) << diagnostic.getLocation();

@@ -2,6 +2,7 @@
 
 #include "runtime/host/HostBackend.h"
 #include "tests/runtime/Example.h"
+#include "llvm/Config/llvm-config.h"
 
 namespace accfuzz::test {
 namespace {
@@ -10,7 +11,15 @@ using testing::ElementsAre;
 
 const std::string forHost = "func.func(acc-specialize-for-host)";
 
-TEST(KnownFaults, NegativeStepOnTheHost) {
+/// Upstream's own faults, which later versions may have fixed.
+struct KnownFaults : testing::Test {
+  void SetUp() override {
+    if (LLVM_VERSION_MAJOR != 22)
+      GTEST_SKIP() << "it is a fault of MLIR 22";
+  }
+};
+
+TEST_F(KnownFaults, NegativeStepOnTheHost) {
   Parsed module = Parsed::fromCase("faults/host-loop-negative-step.mlir");
   EXPECT_THAT(module.run().returned, ElementsAre("5"));
   EXPECT_THAT(runOnHost(module.get()).returned, ElementsAre("5"));
@@ -19,7 +28,7 @@ TEST(KnownFaults, NegativeStepOnTheHost) {
   EXPECT_THAT(runOnHost(module.get()).returned, ElementsAre("0"));
 }
 
-TEST(KnownFaults, AtomicUpdateOfTwoOpsOnTheHost) {
+TEST_F(KnownFaults, AtomicUpdateOfTwoOpsOnTheHost) {
   Parsed module = Parsed::fromCase("faults/host-atomic-update-two-ops.mlir");
   Execution before = module.run({.entry = "axpy"});
   ASSERT_TRUE(module.transform(forHost));
@@ -28,7 +37,7 @@ TEST(KnownFaults, AtomicUpdateOfTwoOpsOnTheHost) {
   EXPECT_NE(before.memory, after.memory);
 }
 
-TEST(KnownFaults, PrivateLeaksInHostFallback) {
+TEST_F(KnownFaults, PrivateLeaksInHostFallback) {
   Parsed module = Parsed::fromCase("faults/host-fallback-private-leaks.mlir");
   Execution before = module.run();
   EXPECT_EQ(outcome(before), "7\n");

@@ -92,7 +92,7 @@ TEST(Programs, HoldEveryKindOfInput) {
                               "printF32",
                               "memref<?x",
                               "memref<4x4x",
-                              "defaultvalue none",
+                              "defaultAttr",
                               "constant 2147483646 : i32"})
     EXPECT_NE(all.find(feature), std::string::npos) << feature;
 }

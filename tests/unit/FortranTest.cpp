@@ -5,8 +5,10 @@
 #include "generators/case/Writer.h"
 #include "oracles/acc/Acc.h"
 #include "oracles/acc/fortran/Lowered.h"
+#include "tests/Fixtures.h"
 #include "tests/unit/Support.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
 #include <absl/strings/str_replace.h>
 
 using namespace testing;
@@ -17,6 +19,8 @@ namespace {
 struct Fortran : Test {
   fortran::Source translate(const std::string &mlir) {
     OwnedOp module = session.parse(mlir);
+    if (!module)
+      module = session.parse(test::inLinkedSyntax(mlir));
     EXPECT_TRUE(module) << session.diagnostic.describe();
     return fortran::translate(session.lift(std::move(module)).source);
   }
@@ -160,7 +164,7 @@ TEST_F(ThroughFlang, EachDepartureFromTheSourceIsReported) {
            {"(nvidia)", "(host)", "changes the async clause of a compute"},
            {"async(n)", "async", "changes the queue for the data of a compute"},
            {" gang(static:2)", "", "drops the gang clause of a loop"},
-           {"static:2", "num:2", "changes the gang clause of a loop"},
+           {"static:2", "dim:2", "changes the gang clause of a loop"},
            {"static:2)", "static:2) auto", "changes the auto clause of a loop"},
            {"n, n2, n\n", "n, n2\n", "changes the operand step of a loop"},
            {"a(2:n2)", "a(3:n2)", "changes an array section"},
@@ -183,7 +187,9 @@ TEST_F(ThroughFlang, WhatFlangRefusesCleanlyIsNoFault) {
       verdictOf(lower("type t\nreal :: r\nend type\ntype(t) :: x\n"
                       "!$acc declare create(x%r)\nend\n"));
   EXPECT_THAT(missing.faults, IsEmpty());
-  EXPECT_THAT(missing.skips, ElementsAre(HasSubstr("not yet implemented")));
+  // Later versions have implemented it.
+  if (LLVM_VERSION_MAJOR == 22)
+    EXPECT_THAT(missing.skips, ElementsAre(HasSubstr("not yet implemented")));
 }
 
 } // namespace accfuzz

@@ -77,8 +77,7 @@ TEST_F(Generated, EveryMemberAttributeAndTypeIsReached) {
       continue;
     EXPECT_TRUE(tokens.count("acc." + definition.mnemonic))
         << definition.mnemonic;
-    for (const auto &enumerant :
-         definition.parameters[0].kind.enumeration.enumerants)
+    for (const auto &enumerant : definition.enumerants())
       EXPECT_TRUE(tokens.count(enumerant.keyword)) << enumerant.keyword;
   }
   for (const char *token :

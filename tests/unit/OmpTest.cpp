@@ -63,12 +63,17 @@ TEST_F(Omp, NearlyAllCasesAreValidAndReachEveryOpAndMember) {
     });
   });
   EXPECT_GE(valid * 100, count * 99);
+  // These describe private copies, which the two ops do not have.
+  std::set<std::string> unreachable{"omp.declare_simd linear_syms",
+                                    "omp.taskgroup allocate_alignments",
+                                    "omp.taskgroup allocate_private_indices"};
   for (const OpSpec &spec : grammar.ops) {
     EXPECT_TRUE(reached.count(spec.name)) << spec.name;
     auto expectAll = [&](const auto &members) {
       for (const auto &member : members)
-        EXPECT_TRUE(reached.count(spec.name + " " + member.name))
-            << spec.name << " " << member.name;
+        if (!unreachable.contains(spec.name + " " + member.name))
+          EXPECT_TRUE(reached.count(spec.name + " " + member.name))
+              << spec.name << " " << member.name;
     };
     expectAll(spec.operands);
     expectAll(spec.attributes);
@@ -83,7 +88,7 @@ TEST_F(Omp, EveryCompositeConstructIsReached) {
       std::string leaves;
       for (const Op *leaf = &op; llvm::is_contained(
                leaf->attributes, NamedAttr{"omp.composite", "unit"});) {
-        leaves += leaf->name.substr(3);
+        leaves += leaf->name.substr(3, leaf->name.find(".wrapper") - 3);
         leaf = &leaf->regions[0][0].ops.front();
       }
       constructs.insert(leaves);
@@ -120,7 +125,7 @@ TEST_F(Omp, ThePrinterIsMadeToWriteEveryKeywordOfItsDirectives) {
                            "tofrom",
                            "delete",
                            "ompx_hold",
-                           "ref_ptr_ptee",
+                           "ref_ptr",
                            "VLAType",
                            "taskdependinoutset",
                            "mapper",
@@ -135,7 +140,7 @@ TEST_F(Omp, ThePrinterIsMadeToWriteEveryKeywordOfItsDirectives) {
 TEST_F(Omp, WhatIsSpelledMeansWhatWasIntended) {
   forEachValidCase(1500, [&](const Case &source) {
     Verdict verdict = judge(session, source, Plan::of({"spelling"}));
-    ASSERT_THAT(verdict.faults, IsEmpty()) << writeGeneric(source);
+    ASSERT_THAT(signaturesOf(verdict), IsEmpty()) << writeGeneric(source);
     // A refusal is the parser's fault only if it refuses the printer too.
     if (!verdict.skips.empty())
       ASSERT_FALSE(judge(session, source, Plan::of({"custom"})).faults.empty())
@@ -160,10 +165,12 @@ TEST_F(Omp, MendingRemovesEachDefectThatNearMissesMake) {
     repairDefects(source);
     ASSERT_THAT(defectsIn(source), IsEmpty()) << seed;
   }
-  EXPECT_EQ(made.size(),
-            llvm::count_if(grammar.rules->ops,
-                           [](auto &rule) { return rule.defect != nullptr; }) +
-                1)
+  std::set<const OpRule *> rules;
+  for (const OpSpec &spec : grammar.ops)
+    for (const OpRule *rule : spec.rules)
+      if (rule->defect)
+        rules.insert(rule);
+  EXPECT_EQ(made.size(), rules.size() + 1)
       << "each rule's defect, and a wrong arity";
 }
 

@@ -10,6 +10,10 @@
 using namespace accfuzz;
 using testing::HasSubstr;
 
+static ValueSpec list(const char *name) {
+  return {{}, name, Arity::Many, "", ""};
+}
+
 /// A dialect `x` with one op and one enum, which `change` makes a version of.
 static std::unique_ptr<Grammar>
 version(llvm::function_ref<void(OpSpec &, AttrDefinition &)> change) {
@@ -21,12 +25,11 @@ version(llvm::function_ref<void(OpSpec &, AttrDefinition &)> change) {
                             .mnemonic = "kind",
                             .parameters = {{"value", flags}},
                             .formatText = "$value"});
-  ods.ops.push_back(
-      {.name = "x.op",
-       .operands = {{{}, "first", Arity::Many}, {{}, "second", Arity::Many}},
-       .attributes = {{"type", {.tag = AttrKind::Type}}},
-       .regions = {{"body"}, {"last"}},
-       .traits = {"AttrSizedOperandSegments"}});
+  ods.ops.push_back({.name = "x.op",
+                     .operands = {list("first"), list("second")},
+                     .attributes = {{"type", {.tag = AttrKind::Type}}},
+                     .regions = {{"body"}, {"last"}},
+                     .traits = {"AttrSizedOperandSegments"}});
   change(ods.ops[0], ods.attributes[0]);
   static const Rules none;
   return Grammar::load(encoded(ods), none);
@@ -41,9 +44,7 @@ portTo(llvm::function_ref<void(OpSpec &, AttrDefinition &)> change) {
 
 TEST(Port, OperandsFollowTheirGroups) {
   Ported ported = portTo([](OpSpec &op, auto &) {
-    op.operands = {{{}, "second_vars", Arity::Many},
-                   {{}, "fresh", Arity::Many},
-                   op.operands[0]};
+    op.operands = {list("second_vars"), list("fresh"), op.operands[0]};
   });
   EXPECT_EQ(ported.loss, "");
   EXPECT_THAT(ported.text, HasSubstr("(%1, %2, %0)"));

@@ -1,5 +1,6 @@
 #include "runtime/offload/lowering/Kernel.h"
 
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "runtime/offload/lowering/Lowering.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -22,14 +23,14 @@ Kernel::Kernel(Emitter &out, size_t number) : out(out) {
   auto symbol = [&](StringRef name) {
     return FlatSymbolRefAttr::get(out.getContext(), name);
   };
-  launch = out.op("gpu.launch", SmallVector<Value>(6, out.word(1)), {},
-                  {out.segments({0, 1, 1, 1, 1, 1, 1, 0, 0, 0, 0}),
-                   {"module", symbol(kernelModuleName)},
-                   {"function", symbol(kernelName(number))}},
-                  1);
-  body =
-      out.createBlock(&launch->getRegion(0), {}, SmallVector<Type>(12, index),
-                      SmallVector<Location>(12, out.getUnknownLoc()));
+  Value one = out.word(1);
+  auto made = gpu::LaunchOp::create(out, out.getUnknownLoc(), one, one, one,
+                                    one, one, one);
+  made.setModuleAttr(symbol(kernelModuleName));
+  made.setFunctionAttr(symbol(kernelName(number)));
+  launch = made;
+  body = &made.getBody().front();
+  out.setInsertionPointToEnd(body);
 
   // The last thread of all reports, so that one that never ran shows too.
   Value isLast = out.boolean(true);

@@ -116,8 +116,17 @@ uint32_t Reader::compare(Type type) {
   int relation = test.ends_with('u') ? Unordered : 0;
   relation |= relations.at(test.substr(0, test.size() - (relation != 0)));
   Opcode opcode = type.kind == 's' ? Opcode::SCompare : Opcode::UCompare;
-  return emit(type.kind == 'f' ? Opcode::FCompare : opcode, type.width,
-              source(1), source(2), 0, relation);
+  uint32_t holds = emit(type.kind == 'f' ? Opcode::FCompare : opcode,
+                        type.width, source(1), source(2), 0, relation);
+  if (operands.size() < 4)
+    return holds;
+  // It is combined with another predicate, or with that one's negation.
+  uint32_t other = emit(Opcode::Xor, 1, value(split(operands[3], "!")[0]),
+                        value(operands[3][0] == '!' ? "1" : "0"));
+  return emit(has("and")  ? Opcode::And
+              : has("or") ? Opcode::Or
+                          : Opcode::Xor,
+              1, holds, other);
 }
 
 uint32_t Reader::join(uint32_t low, uint32_t high) {
