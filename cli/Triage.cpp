@@ -121,10 +121,12 @@ struct Importer {
     else if (finding->dialect != triage.examiner.session.grammar.dialect)
       ++foreignFindings[finding->dialect];
     else
-      batch.push_back({.file = path,
-                       .contents = finding->reproducer(),
-                       .plan = Plan::toShow(finding->oracle, finding->pass),
-                       .entry = *finding});
+      batch.push_back(
+          {.file = path,
+           .contents =
+               finding->reproducerFor(triage.examiner.session.grammar).text,
+           .plan = Plan::toShow(finding->oracle, finding->pass),
+           .entry = *finding});
   }
 
   /// A failure that the reference shows too goes to the parser or pass at

@@ -37,9 +37,14 @@ struct Subject {
 
 enum class Form { Custom, CustomWithoutAliases, Generic };
 
-/// A pass is written `name` or `name{option=value …}`.
+/// A pass is written `name` or `name{option=value …}`. One that runs on any op
+/// with some interface is not nested by itself, and goes in `func.func(…)`.
+constexpr llvm::StringRef inFunctions = "func.func(";
+inline llvm::StringRef withoutNesting(llvm::StringRef pass) {
+  return pass.starts_with(inFunctions) && pass.ends_with(")") ? pass.drop_front(inFunctions.size()).drop_back() : pass;
+}
 inline llvm::StringRef passName(llvm::StringRef pass) {
-  return pass.split('{').first;
+  return withoutNesting(pass).split('{').first;
 }
 /// The same as a flag of `mlir-opt`.
 std::string passFlag(llvm::StringRef pass);
@@ -52,6 +57,7 @@ struct PassDescription {
   std::string name;
   /// For each option, some `option=value` settings.
   std::vector<std::vector<std::string>> options;
+  bool needsNesting = false;
 };
 
 struct Lowering {

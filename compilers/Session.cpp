@@ -19,6 +19,8 @@ void EraseOperation::operator()(Operation *op) const {
 }
 
 std::string passFlag(StringRef pass) {
+  if (withoutNesting(pass) != pass)
+ return ("--pass-pipeline=builtin.module(" + pass + ")").str();
   auto [name, options] = pass.split('{');
   options.consume_back("}");
   return ("--" + name + (options.empty() ? "" : "=") + options).str();

@@ -10,14 +10,13 @@ namespace accfuzz {
 /// Such an input is worth the cores that the others leave idle.
 constexpr size_t largeInputBytes = 1 << 17;
 
-std::vector<Verdict> Examiner::judgeEach(ArrayRef<Item> items) const {
+std::vector<Verdict> Examiner::judgeEach(ArrayRef<Item> items, size_t smallestBatch) const {
   size_t largest = 0;
   for (const Item &item : items)
     largest = std::max(largest, item.input->size());
   Limits scaled = scaledFor(largest, limits);
-  // A smaller batch would spend its time on starting the tool.
   size_t batchSize =
-      std::min(std::max<size_t>(divideCeil(items.size(), jobs), 128),
+      std::min(std::max<size_t>(divideCeil(items.size(), jobs), smallestBatch),
                session.compiler.batchSize);
   auto batchAt = [&](size_t index) {
     return items.drop_front(index * batchSize).take_front(batchSize);

@@ -21,8 +21,9 @@ struct Examiner {
     Plan plan;
   };
 
-  /// Each input has a context of its own.
-  std::vector<Verdict> judgeEach(llvm::ArrayRef<Item> items) const;
+  /// Each input has a context of its own. A batch of sound inputs that is any
+  /// smaller would spend its time on starting the tool.
+  std::vector<Verdict> judgeEach(llvm::ArrayRef<Item> items, size_t smallestBatch = 128) const;
   Verdict judge(const std::string &input, const Plan &plan) const {
     return std::move(judgeEach({{&input, plan}})[0]);
   }

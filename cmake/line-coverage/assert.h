@@ -8,4 +8,5 @@
   ({                                                                           \
     if (!(__VA_ARGS__))                                                        \
       __assert_fail(#__VA_ARGS__, __FILE__, __LINE__, __PRETTY_FUNCTION__);    \
+    (void)0; /* A constant expression must end in an expression. */            \
   })

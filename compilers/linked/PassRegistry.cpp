@@ -55,6 +55,8 @@ registerPassesOf(const LinkedDialect &dialect) {
 
 static std::string addPass(const LinkedDialect &dialect, StringRef pass,
                            OpPassManager &manager) {
+  if (withoutNesting(pass) != pass)
+    return addPass(dialect, withoutNesting(pass), manager.nest("func.func"));
   registerPassesOf(dialect);
   auto [name, options] = pass.split('{');
   if (!PassInfo::lookup(name) && dialect.registerOtherPasses)
@@ -113,6 +115,8 @@ static PassDescription describePass(Session &session, const std::string &name) {
   manager.printAsTextualPipeline(stream);
 
   PassDescription pass{name, {}};
+  OwnedOp empty(ModuleOp::create(UnknownLoc::get(&session.context())));
+  guarded([&] { pass.needsNesting = !session.compiler.runPass(session, name, empty.get(), empty.get()); });
   for (StringRef setting : llvm::split(
            StringRef(printed).split('{').second.split('}').first, ' ')) {
     auto [option, value] = setting.split('=');

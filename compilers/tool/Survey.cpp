@@ -52,6 +52,8 @@ std::vector<PassDescription> Tool::dialectPasses(Session &session) {
             return first == session.grammar.dialect ||
                    first.equals_insensitive(session.dialect.longName);
           });
+  for (PassDescription &pass : own)
+    pass.needsNesting = StringRef(runProgram({path, passFlag(pass.name)}, "module {}", {}).errors).contains("unable to schedule pass");
   return own;
 }
 

@@ -147,7 +147,7 @@ std::string Tool::findPassError(Session &, StringRef pass) {
     return path + " has no pass named '" + passName(pass).str() + "'";
   if (!pass.contains('{'))
     return {};
-  if (!pass.ends_with("}"))
+  if (!withoutNesting(pass).ends_with("}"))
     return "'" + pass.str() + "' lacks its closing brace";
   const std::string &error = ask(jobFor(pass), "module {}").error.message;
   return StringRef(error).contains("option") ? "'" + pass.str() + "': " + error

@@ -40,6 +40,8 @@ std::vector<std::string> generatePipeline(Session &session, Choices choices) {
         settings.push_back(choices.pick(values));
     text =
         pass.name + (settings.empty() ? "" : "{" + join(settings, " ") + "}");
+    if (pass.needsNesting)
+      text = (inFunctions + text + ")").str();
   }
   return pipeline;
 }

@@ -225,6 +225,7 @@ static void readLoop(const Members &op, const Selector &selector,
   if (auto inclusive = op.get<DenseBoolArrayAttr>("inclusiveUpperbound"))
     llvm::append_range(clauses.inclusive, inclusive.asArrayRef());
   clauses.inclusive.resize(clauses.step.size());
+  clauses.allTileSizes = Values(op.group("tileOperands"));
   clauses.tile = selector.select("tile").clause;
   if (Attribute count = selector.selectAttribute("collapse").first)
     clauses.collapse = cast<IntegerAttr>(count).getInt();

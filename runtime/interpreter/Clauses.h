@@ -46,6 +46,8 @@ struct Clauses {
   Clause gang, worker, vector, tile;
   mlir::Value gangNum, gangDim, gangStatic;
   int64_t collapse = 1;
+  /// For any device type, since a pass may choose another than the run.
+  Values allTileSizes;
 
   // Data entry and exit ops.
   Values bounds;

@@ -201,7 +201,7 @@ void Loop::run() {
   noteOriginalNames(machine, op);
   machine.execution.runsOrphansOnDevice |= machine.inDeviceRoutine();
   // -1 stands for `*`.
-  for (Value size : clauses.tile.arguments)
+  for (Value size : clauses.allTileSizes)
     if (int64_t value = machine.integer(size); value < 1 && value != -1)
       undefined("a tile size is not positive");
   if (clauses.gangStatic)

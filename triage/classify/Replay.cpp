@@ -142,7 +142,8 @@ std::vector<Replayed> replay(const Examiner &examiner,
         {&inputs[index].text, Plan::toShow(finding.oracle, finding.pass)});
     tried.push_back(index);
   }
-  for (auto [index, verdict] : zip(tried, examiner.judgeEach(items)))
+  // Each crash takes processes of its own, so small batches lose nothing.
+  for (auto [index, verdict] : zip(tried, examiner.judgeEach(items, 1)))
     results[index] =
         judgeOne(examiner, findings[index], inputs[index], verdict);
   return results;
