@@ -35,6 +35,8 @@ Error Flang::find() {
        {"flang" + version, std::string(ACCFUZZ_STOCK_FLANG),
         std::string("flang")}) {
     std::string suffix = name.ends_with(version) ? version : "";
+    if (name.empty())
+      continue;
     ErrorOr<std::string> found = sys::findProgramByName(name);
     SmallString<128> beside;
     if (!found || sys::fs::real_path(*found, beside))

@@ -1,6 +1,7 @@
 #include "generators/grammar/ods/LetAppend.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Support/SourceMgr.h"
@@ -27,21 +28,36 @@ static bool hasLetAppend() {
 namespace {
 
 struct RewritingFileSystem : vfs::ProxyFileSystem {
-  using ProxyFileSystem::ProxyFileSystem;
+  explicit RewritingFileSystem(ArrayRef<std::string> folders)
+      : ProxyFileSystem(vfs::getRealFileSystem()), folders(folders) {}
 
-  /// The type that the files so far declare a field with.
+  /// Adds a file that is being read, and those that it will include.
+  void remember(StringRef text) {
+    if (!texts.insert(text).second)
+      return;
+    for (StringRef rest : drop_begin(split(text, "include \"")))
+      for (const std::string &folder : folders)
+        if (auto included =
+                MemoryBuffer::getFile(folder + "/" + rest.split('"').first))
+          remember((*included)->getBuffer());
+  }
+
+  /// The type that a field is declared with.
   std::string typeOf(StringRef field) const {
     Regex declaration(
-        ("(string|code|dag|list<[A-Za-z0-9_<>]*>) +" + field + " *[=;]").str());
-    for (const std::string &text : reverse(texts))
+        ("^ *(string|code|dag|list<[A-Za-z0-9_<>]*>) +" + field + " *[=;]")
+            .str(),
+        Regex::Newline);
+    for (StringRef text : texts.keys())
       if (SmallVector<StringRef> groups;
-          StringRef(text).contains(field) && declaration.match(text, &groups))
+          text.contains(field) && declaration.match(text, &groups))
         return groups[1].str();
     return "string";
   }
 
   std::string rewrite(StringRef text) {
-    static const Regex let("^ *let +(append|prepend) +([A-Za-z0-9_]+) *=(.*)");
+    static const Regex let(
+        "^[ \t]*let (append|prepend) +([A-Za-z0-9_]+) *=(.*)");
     std::string rewritten;
     for (StringRef line : split(text, '\n'))
       if (SmallVector<StringRef> groups;
@@ -60,24 +76,27 @@ struct RewritingFileSystem : vfs::ProxyFileSystem {
         getUnderlyingFS().getBufferForFile(path);
     if (!original)
       return original.getError();
-    texts.push_back((*original)->getBuffer().str());
-    std::string name = "/" + utostr(texts.size());
-    copies.addFile(name, 0,
-                   MemoryBuffer::getMemBufferCopy(rewrite(texts.back())));
+    StringRef text = (*original)->getBuffer();
+    if (text.contains("let append") || text.contains("let prepend"))
+      remember(text);
+    std::string name = "/" + utostr(++count);
+    copies.addFile(name, 0, MemoryBuffer::getMemBufferCopy(rewrite(text)));
     return copies.openFileForRead(name);
   }
 
   vfs::InMemoryFileSystem copies;
-  std::vector<std::string> texts;
+  std::vector<std::string> folders;
+  StringSet<> texts;
   unsigned count = 0;
 };
 
 } // namespace
 
-IntrusiveRefCntPtr<vfs::FileSystem> fileSystemForTableGen() {
+IntrusiveRefCntPtr<vfs::FileSystem>
+fileSystemForTableGen(ArrayRef<std::string> includeFolders) {
   if (hasLetAppend())
     return vfs::getRealFileSystem();
-  return makeIntrusiveRefCnt<RewritingFileSystem>(vfs::getRealFileSystem());
+  return makeIntrusiveRefCnt<RewritingFileSystem>(includeFolders);
 }
 
 void applyLetAppends(RecordKeeper &records) {

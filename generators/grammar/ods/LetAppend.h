@@ -10,7 +10,8 @@ namespace accfuzz {
 
 /// The real files. If the linked TableGen needs it, each such `let` in a record
 /// becomes a field of its own.
-llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> fileSystemForTableGen();
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
+fileSystemForTableGen(llvm::ArrayRef<std::string> includeFolders);
 
 /// In ops, attributes and types, joins those fields to the ones that they
 /// extend. Other fields that were computed from these keep their values.

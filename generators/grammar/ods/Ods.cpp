@@ -33,14 +33,14 @@ struct Records {
 } // namespace
 
 Error Records::read(const OdsSource &source) {
-  files = fileSystemForTableGen();
+  // A dialect's build finds the files beside this one, so they are found here.
+  std::vector<std::string> folders = source.includeFolders;
+  folders.push_back(sys::path::parent_path(source.file).str());
+  files = fileSystemForTableGen(folders);
   auto buffer = files->getBufferForFile(source.file);
   if (!buffer)
     return createFileError(source.file, buffer.getError());
   sources.AddNewSourceBuffer(std::move(*buffer), SMLoc());
-  // A dialect's build finds the files beside this one, so they are found here.
-  std::vector<std::string> folders = source.includeFolders;
-  folders.push_back(sys::path::parent_path(source.file).str());
   sources.setIncludeDirs(folders);
   sources.setVirtualFileSystem(files);
   if (TableGenParseFile(sources, keeper))
