@@ -41,7 +41,9 @@ enum class Form { Custom, CustomWithoutAliases, Generic };
 /// with some interface is not nested by itself, and goes in `func.func(…)`.
 constexpr llvm::StringRef inFunctions = "func.func(";
 inline llvm::StringRef withoutNesting(llvm::StringRef pass) {
-  return pass.starts_with(inFunctions) && pass.ends_with(")") ? pass.drop_front(inFunctions.size()).drop_back() : pass;
+  return pass.starts_with(inFunctions) && pass.ends_with(")")
+             ? pass.drop_front(inFunctions.size()).drop_back()
+             : pass;
 }
 inline llvm::StringRef passName(llvm::StringRef pass) {
   return withoutNesting(pass).split('{').first;

@@ -20,7 +20,7 @@ void EraseOperation::operator()(Operation *op) const {
 
 std::string passFlag(StringRef pass) {
   if (withoutNesting(pass) != pass)
- return ("--pass-pipeline=builtin.module(" + pass + ")").str();
+    return ("--pass-pipeline=builtin.module(" + pass + ")").str();
   auto [name, options] = pass.split('{');
   options.consume_back("}");
   return ("--" + name + (options.empty() ? "" : "=") + options).str();

@@ -10,7 +10,8 @@ namespace accfuzz {
 /// Such an input is worth the cores that the others leave idle.
 constexpr size_t largeInputBytes = 1 << 17;
 
-std::vector<Verdict> Examiner::judgeEach(ArrayRef<Item> items, size_t smallestBatch) const {
+std::vector<Verdict> Examiner::judgeEach(ArrayRef<Item> items,
+                                         size_t smallestBatch) const {
   size_t largest = 0;
   for (const Item &item : items)
     largest = std::max(largest, item.input->size());

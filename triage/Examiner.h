@@ -23,7 +23,8 @@ struct Examiner {
 
   /// Each input has a context of its own. A batch of sound inputs that is any
   /// smaller would spend its time on starting the tool.
-  std::vector<Verdict> judgeEach(llvm::ArrayRef<Item> items, size_t smallestBatch = 128) const;
+  std::vector<Verdict> judgeEach(llvm::ArrayRef<Item> items,
+                                 size_t smallestBatch = 128) const;
   Verdict judge(const std::string &input, const Plan &plan) const {
     return std::move(judgeEach({{&input, plan}})[0]);
   }

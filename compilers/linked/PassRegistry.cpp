@@ -116,7 +116,10 @@ static PassDescription describePass(Session &session, const std::string &name) {
 
   PassDescription pass{name, {}};
   OwnedOp empty(ModuleOp::create(UnknownLoc::get(&session.context())));
-  guarded([&] { pass.needsNesting = !session.compiler.runPass(session, name, empty.get(), empty.get()); });
+  guarded([&] {
+    pass.needsNesting =
+        !session.compiler.runPass(session, name, empty.get(), empty.get());
+  });
   for (StringRef setting : llvm::split(
            StringRef(printed).split('{').second.split('}').first, ' ')) {
     auto [option, value] = setting.split('=');

@@ -53,7 +53,10 @@ std::vector<PassDescription> Tool::dialectPasses(Session &session) {
                    first.equals_insensitive(session.dialect.longName);
           });
   for (PassDescription &pass : own)
-    pass.needsNesting = StringRef(runProgram({path, passFlag(pass.name)}, "module {}", {}).errors).contains("unable to schedule pass");
+    pass.needsNesting =
+        StringRef(
+            runProgram({path, passFlag(pass.name)}, "module {}", {}).errors)
+            .contains("unable to schedule pass");
   return own;
 }
 

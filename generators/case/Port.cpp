@@ -235,11 +235,12 @@ Ported port(StringRef original, const Layouts &from, const Grammar &to) {
     size_t start = next;
     if (next < tokens.size() && tokens[next][0] == opening)
       next = endOfGroup(tokens, next);
-    return next == start
-               ? StringRef()
-               : StringRef(tokens[start].data(),
-                           tokens[next - 1].end() - tokens[start].data())
-                     .rtrim();
+    if (next == start)
+      return StringRef();
+    return StringRef(text)
+        .slice(tokens[start].begin() - text.c_str(),
+               tokens[next - 1].end() - text.c_str())
+        .rtrim();
   };
   for (auto [index, token] : enumerate(tokens)) {
     next = index + 1;

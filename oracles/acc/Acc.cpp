@@ -37,7 +37,10 @@ static PassContract contractOf(StringRef pass, const Execution &run) {
   bool isFallback =
       name == forHost && isSet(pass, "enable-host-fallback", false);
   bool removesConstructs =
-      isFallback || llvm::is_contained({ifLowering, forDevice, StringRef("acc-compute-lowering"), StringRef("acc-routine-lowering")}, name);
+      isFallback || llvm::is_contained({ifLowering, forDevice,
+                                        StringRef("acc-compute-lowering"),
+                                        StringRef("acc-routine-lowering")},
+                                       name);
   bool isImplicitData = name == "acc-implicit-data";
 
   PassContract contract{.hasOneMemory = isFallback};
@@ -50,7 +53,8 @@ static PassContract contractOf(StringRef pass, const Execution &run) {
         "the host's version of a routine would run on the device";
   else if (removesConstructs && run.writesImplicitPrivate)
     contract.exemption = "acc-implicit-data must run first";
-  else if ((removesConstructs || name == forHost || isImplicitData || name == "acc-recipe-materialization") &&
+  else if ((removesConstructs || name == forHost || isImplicitData ||
+            name == "acc-recipe-materialization") &&
            run.namesOriginalOfPrivate)
     contract.exemption = "openacc-legalize-data-values must run first";
   else if (isImplicitData && run.impliesReductionCopy &&

@@ -12,7 +12,8 @@ using testing::ElementsAre;
 const std::string forHost = "func.func(acc-specialize-for-host)";
 
 /// Upstream's own faults, which later versions may have fixed.
-struct KnownFaults : testing::Test {
+class KnownFaults : public testing::Test {
+protected:
   void SetUp() override {
     if (LLVM_VERSION_MAJOR != 22)
       GTEST_SKIP() << "it is a fault of MLIR 22";

@@ -122,10 +122,14 @@ TEST(Pipelines, EachPassCanBeScheduled) {
   Session session(accDialect());
   std::set<std::string> passes;
   for (unsigned seed = 1; seed < 2000; ++seed)
-    for (const std::string &pass : generatePipeline(session, Choices::fromSeed(seed)))
+    for (const std::string &pass :
+         generatePipeline(session, Choices::fromSeed(seed)))
       if (!llvm::StringRef(pass).contains('{'))
         passes.insert(pass);
   EXPECT_GE(passes.size(), 14U);
   for (const std::string &pass : passes)
-    EXPECT_TRUE(judge(session, "func.func @f() { return }", Plan::toShow("passes", pass)).hasRunPass) << pass;
+    EXPECT_TRUE(judge(session, "func.func @f() { return }",
+                      Plan::toShow("passes", pass))
+                    .hasRunPass)
+        << pass;
 }

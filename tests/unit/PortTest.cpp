@@ -88,8 +88,8 @@ TEST(Port, TextOfTheSameVersionStaysAsItIs) {
         ASSERT_EQ(ported.text, text);
         ASSERT_EQ(ported.loss, "") << text;
         // A reproducer for a parser may end anywhere.
-        port(llvm::StringRef(text).take_front(seed * 7 % text.size()), layouts,
-             *grammar);
+        port(llvm::StringRef(text).take_front(size_t{7} * seed % text.size()),
+             layouts, *grammar);
       }
     }
   }
